@@ -1,0 +1,1 @@
+"""Studies, judgments, adjudication and gold."""

@@ -1,0 +1,1 @@
+"""Projects, periods, words, usages, sense inventories and the files they come in."""

@@ -1,0 +1,1 @@
+"""The mathematics of lexical semantic change, as pure functions on arrays."""

@@ -1,0 +1,1 @@
+"""Settings, URLs, accounts, jobs and the command line."""

@@ -1,0 +1,1 @@
+"""Models of meaning, and runs that score them against gold."""
