@@ -1,0 +1,1 @@
+"""Clustering of usage graphs. Import the modules directly: some of them load numba and HiGHS."""
