@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 from numba import njit
 
-from lscd_core.clustering.partition import Ints, renumber
+from lscd_core.arrays import Ints
+from lscd_core.clustering.partition import renumber
 from lscd_core.clustering.signed import SignedGraph, first_members
 
 RUNS = 16
@@ -74,7 +75,7 @@ def _anneal(graph: SignedGraph, labels: Ints, heats: Ints, seed: int) -> Ints:
     schedule = np.concatenate([heats, np.zeros(GREEDY_SWEEPS, dtype=np.int64)])
     work = np.zeros((5, graph.n + 2), dtype=np.int64)
     _sweep(begin, neighbour, graph.pull[edge], labels, schedule, seed, work)
-    labels = graph.components(graph.joined(labels) & (graph.pull >= 0))
+    labels = graph.split(labels)
     clusters = graph.contract(labels)
     if not (clusters.pull > 0).any():
         return labels

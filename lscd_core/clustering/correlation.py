@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
+from lscd_core.arrays import Ints
 from lscd_core.clustering import annealing, multicut
-from lscd_core.clustering.partition import Ints, loss
+from lscd_core.clustering.partition import loss
 from lscd_core.clustering.signed import Problem
 
 

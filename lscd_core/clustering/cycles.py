@@ -6,7 +6,7 @@ Every clustering goes against at least one edge of each such cycle.
 import numpy as np
 from numba import njit
 
-from lscd_core.clustering.partition import Floats, Ints
+from lscd_core.arrays import Floats, Ints
 from lscd_core.clustering.signed import SignedGraph
 
 # Added to each edge's length, so that the path with the fewest edges wins a draw.

@@ -1,27 +1,30 @@
 """The exact solver: break the cheapest set of edges that leaves no conflicted cycle.
 
-Cycles are added as they are needed, first to the linear relaxation and then to the integer
-program. The model always relaxes the real problem, so its bound holds whenever work stops.
+Branch and cut, with HiGHS solving the linear programs. Cycles are added as they are needed, so
+each program relaxes the real problem and its bound holds whenever work stops.
 """
 
+import heapq
 import math
 from dataclasses import dataclass
 
-import highspy
 import numpy as np
+from highspy import Highs, HighsModelStatus
 
+from lscd_core.arrays import Floats, Ints
+from lscd_core.clustering import stars
 from lscd_core.clustering.annealing import descend
 from lscd_core.clustering.cycles import CycleFinder
-from lscd_core.clustering.partition import Floats, Ints, renumber
+from lscd_core.clustering.partition import renumber
 from lscd_core.clustering.signed import SignedGraph, first_members
 
-WORK = 400_000_000
-# A simplex iteration is charged one unit for each row and column. These are relative to that.
-PATH_STEP = 1
-MAX_INTEGER_SIZE = 20_000
-CHECKPOINT_ITERATIONS = 500
-# Annealing has done their job, and the budget cannot see their work.
-HEURISTICS = ("feasibility_jump", "rins", "rens", "root_reduced_cost")
+# A simplex iteration costs one unit for each row and column, and a step of a path search one.
+WORK = 300_000_000
+SETUP_ITERATIONS = 50
+SETUP_WORK = 20_000
+FEW_CYCLES = 20
+
+type Fixings = tuple[tuple[int, int], ...]
 
 
 @dataclass
@@ -41,8 +44,10 @@ def solve(graph: SignedGraph, labels: Ints, budget: Budget) -> tuple[Ints, int]:
     bound = graph.loss(group) - small.loss(found)
     known = descend(small, renumber(labels[first_members(group)]))
     for nodes, part in small.parts(small.components(small.pull > 0)):
-        best, least = _Model(part, known[nodes], budget).solve()
-        found[nodes] = nodes[part.components(part.joined(best) & (part.pull > 0))]
+        best, least = known[nodes], 0
+        if part.loss(best) and budget.left > 0:
+            best, least = _Search(part, best, budget).run()
+        found[nodes] = nodes[part.split(best)]
         bound += least
     return min(labels, found[group], key=graph.loss), bound
 
@@ -60,90 +65,91 @@ def _reduce(graph: SignedGraph) -> tuple[Ints, SignedGraph]:
         group, graph = merged[group], graph.contract(merged)
 
 
-class _Model:
+class _Search:
+    """One variable for each edge, 1 where the clustering goes against it."""
+
     def __init__(self, graph: SignedGraph, labels: Ints, budget: Budget) -> None:
-        self.graph, self.best, self.budget = graph, labels, budget
-        self.loss, self.bound = graph.loss(labels), 0
-
-    def solve(self) -> tuple[Ints, int]:
-        if self._open():
-            self.cycles = CycleFinder(self.graph)
-            self.highs = highspy.Highs()
-            self._set(output_flag=False, threads=1, mip_rel_gap=0.0, mip_abs_gap=0.5)
-            m = len(self.graph.pull)
-            self.highs.addVars(m, np.zeros(m), np.ones(m))
-            self.highs.changeColsCost(m, np.arange(m), np.abs(self.graph.pull).astype(float))
-            self._relax()
-            if self._open():
-                self._branch()
-        return self.best, self.bound
-
-    def _open(self) -> bool:
-        return self.bound < self.loss and self.budget.left > 0
-
-    def _set(self, **options: float) -> None:
-        for name, value in options.items():
+        self.graph, self.best, self.loss, self.budget = graph, labels, graph.loss(labels), budget
+        self.cycles = CycleFinder(graph)
+        self.cost = np.abs(graph.pull).astype(float)
+        self.highs = Highs()
+        for name, value in {"output_flag": False, "threads": 1, "presolve": "off"}.items():
             self.highs.setOptionValue(name, value)
+        m = len(self.cost)
+        self.highs.addVars(m, np.zeros(m), np.ones(m))
+        self.highs.changeColsCost(m, np.arange(m), self.cost)
 
-    def _size(self) -> int:
-        return self.highs.getNumRow() + self.highs.getNumCol()
+    def run(self) -> tuple[Ints, int]:
+        """Always takes up the branch with the lowest bound, which is then the overall bound."""
+        self._tighten(np.zeros(len(self.cost)))
+        branches: list[tuple[int, Fixings]] = [(0, ())]
+        while branches and branches[0][0] < self.loss and self.budget.left > 0:
+            bound, fixings = heapq.heappop(branches)
+            for edge, value in fixings:
+                self.highs.changeColBounds(edge, value, value)
+            bound, broken = self._relax(bound)
+            for edge, _ in fixings:
+                self.highs.changeColBounds(edge, 0, 1)
+            if broken is None:
+                heapq.heappush(branches, (bound, fixings))
+                continue
+            self._round(broken)
+            self.budget.left -= SETUP_WORK
+            edge = int(np.argmax(np.minimum(broken, 1 - broken) * self.cost))
+            for value in (0, 1):
+                heapq.heappush(branches, (bound, (*fixings, (edge, value))))
+        return self.best, min(branches[0][0], self.loss)
 
-    def _raise_bound(self, value: float) -> None:
-        if math.isfinite(value):
-            # Losses are whole numbers, so a bound rounds up once rounding errors are taken off.
-            whole = math.ceil(value - 1e-4 - 1e-11 * abs(value))
-            self.bound = min(max(self.bound, whole), self.loss)
-
-    def _cover(self, broken: Floats) -> bool:
-        """Takes a solution's clustering if it is better, and adds the cycles it leaves whole."""
-        labels = self.graph.components((self.graph.pull > 0) & (broken < 0.5))
-        if (loss := self.graph.loss(labels)) < self.loss:
-            self.best, self.loss = labels, loss
-        starts, edges, steps = self.cycles.uncovered(broken, self.budget.left // (4 * PATH_STEP))
-        self.budget.left -= steps * PATH_STEP
-        ones, count = np.ones(len(edges)), len(starts)
-        self.highs.addRows(
-            count, ones[:count], np.full(count, np.inf), len(edges), starts, edges, ones
-        )
-        return count > 0
-
-    def _relax(self) -> None:
-        broken = np.zeros(len(self.graph.pull))
-        while self._open() and self._cover(broken):
-            self._set(simplex_iteration_limit=min(self.budget.left // self._size() + 1, 2**30))
-            self.highs.run()
-            info = self.highs.getInfo()
-            self.budget.left -= (info.simplex_iteration_count + 100) * self._size()
-            if self.highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-                self.budget.left = 0
-                return
-            self._raise_bound(info.objective_function_value)
-            broken = np.array(self.highs.getSolution().col_value)
-
-    def _checkpoint(self, event: highspy.HighsCallbackEvent) -> None:
-        """HiGHS calls this between rounds of cuts and between nodes."""
-        self.budget.left -= CHECKPOINT_ITERATIONS * self._size()
-        event.interrupt(self.budget.left <= 0)
-
-    def _branch(self) -> None:
-        m = len(self.graph.pull)
-        self.highs.changeColsIntegrality(m, np.arange(m), np.ones(m, dtype=np.uint8))
-        self._set(simplex_iteration_limit=2**30, mip_improving_solution_save=True)
-        self._set(**{f"mip_heuristic_run_{name}": False for name in HEURISTICS})
-        self._set(mip_detect_symmetry=False, mip_find_analytic_centre=False)
-        self.highs.cbMipInterrupt.subscribe(self._checkpoint)
-        while self._open() and self._size() <= MAX_INTEGER_SIZE:
-            cutoff = self.loss
-            self._set(objective_bound=cutoff - 0.5)
-            self.highs.clearSolver()
+    def _relax(self, bound: int) -> tuple[int, Floats | None]:
+        """The branch's bound, and its solution unless the branch is closed or work ran out."""
+        previous = math.inf
+        while self.budget.left > 0:
+            size = self.highs.getNumRow() + self.highs.getNumCol()
+            limit = min(self.budget.left // size + 1, 2**30)
+            self.highs.setOptionValue("simplex_iteration_limit", limit)
             self.highs.run()
             info, status = self.highs.getInfo(), self.highs.getModelStatus()
-            if status == highspy.HighsModelStatus.kInfeasible:
-                self.bound = cutoff
-                return
-            solutions = [np.array(s.col_value) for s in self.highs.getSavedMipSolutions()]
-            least = info.mip_dual_bound
-            added = [self._cover(np.rint(solution)) for solution in solutions]
-            self._raise_bound(least)
-            if not any(added):
-                return
+            iterations = info.simplex_iteration_count + SETUP_ITERATIONS
+            self.budget.left -= iterations * size + SETUP_WORK
+            if status == HighsModelStatus.kInfeasible:
+                return self.loss, None
+            if status != HighsModelStatus.kOptimal:
+                self.highs.clearSolver()
+                break
+            value = info.objective_function_value
+            # Losses are whole numbers, so a bound rounds up once rounding errors are taken off.
+            bound = max(bound, math.ceil(value - 1e-4 - 1e-11 * value))
+            if bound >= self.loss:
+                break
+            solution = self.highs.getSolution()
+            broken = np.array(solution.col_value)
+            if value > previous * (1 + 1e-4):
+                slack = np.flatnonzero(np.array(solution.row_value) > 1.1)
+                self.highs.deleteRows(len(slack), slack)
+            previous = value
+            if not self._tighten(broken):
+                return bound, broken
+        return bound, None
+
+    def _tighten(self, broken: Floats) -> bool:
+        """Adds rows, each of the form sum >= 1, that this solution falls short of."""
+        starts, edges, steps = self.cycles.uncovered(broken, self.budget.left // 4)
+        self.budget.left -= steps
+        added = self._add(starts, edges, np.ones(len(edges)))
+        if added < FEW_CYCLES:
+            starts, edges, shares, steps = stars.uncovered(self.graph, broken)
+            self.budget.left -= steps
+            added += self._add(starts, edges, shares)
+        return added > 0
+
+    def _add(self, starts: Ints, edges: Ints, shares: Floats) -> int:
+        rows = len(starts)
+        upper = np.full(rows, np.inf)
+        self.highs.addRows(rows, np.ones(rows), upper, len(edges), starts, edges, shares)
+        return rows
+
+    def _round(self, broken: Floats) -> None:
+        kept = self.graph.components((self.graph.pull > 0) & (broken < 0.45))
+        labels = descend(self.graph, kept)
+        if (loss := self.graph.loss(labels)) < self.loss:
+            self.best, self.loss = labels, loss

@@ -3,10 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-type Ints = NDArray[np.int64]
-type Floats = NDArray[np.float64]
+from lscd_core.arrays import Floats, Ints
 
 
 def loss(

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from lscd_core.clustering.partition import Ints, node_pairs, renumber, sorted_edges
+from lscd_core.arrays import Bools, Ints
+from lscd_core.clustering.partition import node_pairs, renumber, sorted_edges
 
 DIGITS = 7
 
@@ -38,7 +39,7 @@ class SignedGraph:
         begin = np.searchsorted(tail[order], np.arange(self.n + 1))
         return begin, head[order], np.tile(np.arange(len(self.u)), 2)[order]
 
-    def joined(self, labels: Ints) -> np.ndarray:
+    def joined(self, labels: Ints) -> Bools:
         return labels[self.u] == labels[self.v]
 
     def loss(self, labels: Ints) -> int:
@@ -51,10 +52,14 @@ class SignedGraph:
         np.add.at(total, self.v, values)
         return total
 
-    def components(self, edges: np.ndarray) -> Ints:
+    def components(self, edges: Bools) -> Ints:
         return components(self.n, self.u[edges], self.v[edges])
 
-    def only(self, edges: np.ndarray) -> Self:
+    def split(self, labels: Ints) -> Ints:
+        """Splits each cluster into the parts that its edges of pull 0 or more connect."""
+        return self.components(self.joined(labels) & (self.pull >= 0))
+
+    def only(self, edges: Bools | Ints) -> Self:
         return replace(self, u=self.u[edges], v=self.v[edges], pull=self.pull[edges])
 
     def contract(self, group: Ints) -> Self:
@@ -89,8 +94,6 @@ class Problem:
 
     graph: SignedGraph
     node_of: Ints
-    related: SignedGraph
-    apart: Ints
     unit: float
 
     @classmethod
@@ -124,7 +127,7 @@ class Problem:
                 np.concatenate([graph.v, pins[:, 1]]),
                 np.concatenate([graph.pull, -push]),
             ).contract(np.arange(graph.n))
-        return cls(graph, node_of, usages.only(pull >= 0).contract(node_of), pins, step / scale)
+        return cls(graph, node_of, step / scale)
 
     def on_nodes(self, labels: ArrayLike) -> Ints:
         """A labelling of usages as one of nodes; noise usages become clusters of their own."""
@@ -135,5 +138,4 @@ class Problem:
         return renumber(given[first_members(self.node_of)])
 
     def on_usages(self, labels: Ints) -> Ints:
-        """The final labels, after splitting clusters whose parts no related pair connects."""
-        return renumber(self.related.components(self.related.joined(labels))[self.node_of])
+        return renumber(self.graph.split(labels)[self.node_of])
