@@ -46,5 +46,5 @@ def cluster(
     labels = problem.on_usages(found)
     total = loss(labels, pairs, weights, threshold=threshold)
     gap = graph.loss(found) - bound
-    least = max(0.0, round(total - gap * problem.unit, 9)) if gap else total
+    least = max(0.0, round(total - gap * problem.unit - problem.rounding, 9)) if gap else total
     return Clustering(labels, total, least, optimal=gap == 0)

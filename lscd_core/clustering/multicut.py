@@ -12,7 +12,7 @@ import numpy as np
 from highspy import Highs, HighsModelStatus
 
 from lscd_core.arrays import Floats, Ints
-from lscd_core.clustering import stars
+from lscd_core.clustering import packing, stars
 from lscd_core.clustering.annealing import descend
 from lscd_core.clustering.cycles import CycleFinder
 from lscd_core.clustering.partition import renumber
@@ -23,6 +23,11 @@ WORK = 300_000_000
 SETUP_ITERATIONS = 50
 SETUP_WORK = 20_000
 FEW_CYCLES = 20
+# Past MANY_EDGES a quick bound comes first, at PACKING_STEPS to the unit. Past MAX_EDGES the
+# linear program would take hundreds of megabytes and get nowhere, so that bound is the only one.
+MANY_EDGES = 5_000
+MAX_EDGES = 100_000
+PACKING_STEPS = 8
 
 type Fixings = tuple[tuple[int, int], ...]
 
@@ -45,8 +50,11 @@ def solve(graph: SignedGraph, labels: Ints, budget: Budget) -> tuple[Ints, int]:
     known = descend(small, renumber(labels[first_members(group)]))
     for nodes, part in small.parts(small.components(small.pull > 0)):
         best, least = known[nodes], 0
-        if part.loss(best) and budget.left > 0:
-            best, least = _Search(part, best, budget).run()
+        if len(part.pull) > MANY_EDGES and budget.left > 0:
+            least, steps = packing.bound(part, best, PACKING_STEPS * budget.left // 2)
+            budget.left -= steps // PACKING_STEPS
+        if least < part.loss(best) and budget.left > 0 and len(part.pull) <= MAX_EDGES:
+            best, least = _Search(part, best, budget).run(least)
         found[nodes] = nodes[part.split(best)]
         bound += least
     return min(labels, found[group], key=graph.loss), bound
@@ -73,16 +81,17 @@ class _Search:
         self.cycles = CycleFinder(graph)
         self.cost = np.abs(graph.pull).astype(float)
         self.highs = Highs()
-        for name, value in {"output_flag": False, "threads": 1, "presolve": "off"}.items():
-            self.highs.setOptionValue(name, value)
+        self.highs.setOptionValue("output_flag", False)
+        self.highs.setOptionValue("threads", 1)
+        self.highs.setOptionValue("presolve", "off")
         m = len(self.cost)
         self.highs.addVars(m, np.zeros(m), np.ones(m))
         self.highs.changeColsCost(m, np.arange(m), self.cost)
 
-    def run(self) -> tuple[Ints, int]:
+    def run(self, bound: int) -> tuple[Ints, int]:
         """Always takes up the branch with the lowest bound, which is then the overall bound."""
         self._tighten(np.zeros(len(self.cost)))
-        branches: list[tuple[int, Fixings]] = [(0, ())]
+        branches: list[tuple[int, Fixings]] = [(bound, ())]
         while branches and branches[0][0] < self.loss and self.budget.left > 0:
             bound, fixings = heapq.heappop(branches)
             for edge, value in fixings:

@@ -95,6 +95,9 @@ class Problem:
     graph: SignedGraph
     node_of: Ints
     unit: float
+    """The loss that a pull of 1 stands for."""
+    rounding: float
+    """The most that rounding the weights to whole pulls can change a loss."""
 
     @classmethod
     def of(
@@ -127,7 +130,7 @@ class Problem:
                 np.concatenate([graph.v, pins[:, 1]]),
                 np.concatenate([graph.pull, -push]),
             ).contract(np.arange(graph.n))
-        return cls(graph, node_of, step / scale)
+        return cls(graph, node_of, step / scale, math.fsum(np.abs(values - pull / scale)))
 
     def on_nodes(self, labels: ArrayLike) -> Ints:
         """A labelling of usages as one of nodes; noise usages become clusters of their own."""

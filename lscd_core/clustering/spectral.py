@@ -39,7 +39,9 @@ def cuts(graph: csr_array, seed: int) -> Iterator[Ints]:
     """Divisions of a connected graph into 1, 2, ... clusters."""
     n = graph.shape[0]
     most = min(MAX_CLUSTERS, n - 1)
-    scale = diags_array(graph.sum(axis=1) ** -0.5)
+    # The mean degree is added so that a sparse graph's loose ends do not take the eigenvectors.
+    degree = graph.sum(axis=1)
+    scale = diags_array((degree + degree.mean()) ** -0.5)
     walk = scale @ graph @ scale
     if n <= MAX_DENSE:
         vectors = np.linalg.eigh(walk.toarray())[1]

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from lscd_core.clustering import annealing, multicut
+from lscd_core.clustering import annealing, multicut, packing
 from lscd_core.clustering.correlation import cluster
 from lscd_core.clustering.partition import loss, renumber
 from lscd_core.clustering.signed import Problem
@@ -92,6 +92,29 @@ def test_exact_solver_needs_no_help_from_the_heuristic(monkeypatch):
         best = brute_force(*graph)[1].min()
         assert loss(labels, *graph[1:]) == pytest.approx(best)
         assert bound * problem.unit == pytest.approx(best, abs=1e-4)
+
+
+def test_the_quick_bound_is_true_and_mostly_tight():
+    shares = []
+    for seed in range(100):
+        graph = random_graph(seed, n=9)
+        problem = Problem.of(*graph, 2.5, (), ())
+        if best := brute_force(*graph)[1].min():
+            shares.append(
+                packing.bound(problem.graph, np.arange(9), 10**6)[0] * problem.unit / best
+            )
+    assert max(shares) == 1
+    assert np.mean(shares) > 0.8
+
+
+def test_a_graph_too_large_to_prove_still_gets_a_bound(monkeypatch):
+    graph = random_graph(1, n=18, real=True)
+    proved = cluster(*graph)
+    monkeypatch.setattr(multicut, "MANY_EDGES", 10)
+    monkeypatch.setattr(multicut, "MAX_EDGES", 10)
+    result = cluster(*graph)
+    assert not result.optimal
+    assert proved.loss / 2 < result.lower_bound < proved.loss <= result.loss
 
 
 def test_a_spent_budget_leaves_a_true_bound():

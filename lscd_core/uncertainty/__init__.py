@@ -1,0 +1,1 @@
+"""How far gold figures can be trusted, and where more annotation would help."""
