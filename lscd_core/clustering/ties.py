@@ -16,7 +16,7 @@ from lscd_core.arrays import Bools, Ints
 from lscd_core.clustering import annealing, multicut
 from lscd_core.clustering.correlation import Clustering
 from lscd_core.clustering.partition import renumber
-from lscd_core.clustering.signed import Problem, SignedGraph, first_members
+from lscd_core.clustering.signed import Problem, SignedGraph, components, first_members
 
 MAX_LABELLINGS = 2_000
 MAX_LABELS = 1_000_000
@@ -141,6 +141,7 @@ def _arrangements(part: SignedGraph, known: Ints) -> tuple[list[Ints], bool]:
     pull[part.u, part.v] = pull[part.v, part.u] = part.pull
     order = np.argsort(-np.abs(pull).sum(axis=1), kind="stable")
     pull = pull[order][:, order]
+    partners = _partners(part, np.argsort(order))
     stack, steps = [[0]], 0
     while stack and steps < MAX_STEPS:
         steps += 1
@@ -154,8 +155,20 @@ def _arrangements(part: SignedGraph, known: Ints) -> tuple[list[Ints], bool]:
             continue
         if done < part.n:
             spare = target - least + pays[done].min()
-            stack += [[*placed, label] for label in np.flatnonzero(pays[done] <= spare).tolist()]
+            options = {placed[node] for node in partners[done]} | {clusters - 1}
+            stack += [[*placed, label] for label in sorted(options) if pays[done, label] <= spare]
         elif part.loss(labels := part.split(np.array(placed)[np.argsort(order)])) == target:
             found[labels.tobytes()] = labels
             steps += 4
     return list(found.values()), not stack
+
+
+def _partners(part: SignedGraph, position: Ints) -> list[list[int]]:
+    """For each position, the earlier ones that related pairs reach through later ones only.
+    Joining any other node's cluster could not leave that cluster connected."""
+    early, late = np.sort(position[[part.u, part.v]][:, part.pull >= 0], axis=0)
+    partners = []
+    for node in range(part.n):
+        group = components(part.n, early[early >= node], late[early >= node])
+        partners.append(np.unique(early[(early < node) & (group[late] == group[node])]).tolist())
+    return partners

@@ -1,9 +1,11 @@
 import itertools
+import math
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
 import pytest
+from scipy.optimize import milp
 
 from lscd_core.clustering import annealing, multicut, packing
 from lscd_core.clustering.correlation import cluster
@@ -92,6 +94,29 @@ def test_exact_solver_needs_no_help_from_the_heuristic(monkeypatch):
         best = brute_force(*graph)[1].min()
         assert loss(labels, *graph[1:]) == pytest.approx(best)
         assert bound * problem.unit == pytest.approx(best, abs=1e-4)
+
+
+def triangle_program(n, pairs, weights):
+    """The optimum from the textbook integer program, with a variable for every two nodes."""
+    index = {pair: i for i, pair in enumerate(itertools.combinations(range(n), 2))}
+    rows = np.zeros((math.comb(n, 3), 3, len(index)))
+    for row, triple in zip(rows, itertools.combinations(range(n), 3), strict=True):
+        row[:, [index[pair] for pair in itertools.combinations(triple, 2)]] = 1 - 2 * np.eye(3)
+    cost = np.zeros(len(index))
+    cost[[index[a, b] for a, b in pairs]] = 2.5 - weights
+    constraints = rows.reshape(-1, len(index)), -np.inf, 1
+    options = {"mip_rel_gap": 0}
+    found = milp(cost, constraints=constraints, integrality=1, bounds=(0, 1), options=options)
+    return found.fun + np.maximum(weights - 2.5, 0).sum()
+
+
+def test_branching_agrees_with_the_textbook_program():
+    for seed in range(8):
+        graph = random_graph(seed, n=13, real=seed % 2)
+        problem = Problem.of(*graph, 2.5, (), ())
+        labels, bound = multicut.solve(problem.graph, np.arange(13), multicut.Budget(multicut.WORK))
+        assert bound == problem.graph.loss(labels)
+        assert loss(labels, *graph[1:]) == pytest.approx(triangle_program(*graph))
 
 
 def test_the_quick_bound_is_true_and_mostly_tight():
