@@ -54,26 +54,29 @@ class Ratings:
 
 
 def alpha(
-    coincidences: Floats, *, level: Literal["ordinal", "nominal"], expected: Floats | None = None
+    *coincidences: Floats, level: Literal["ordinal", "nominal"], expected: Floats | None = None
 ) -> float:
     """Krippendorff's α = 1 − observed / expected disagreement (Krippendorff 2018).
 
-    `expected` gives the frequencies of the categories from which chance disagreement is taken,
-    in place of those in `coincidences`. Undefined without overlap or without variance.
+    Several matrices are strata with categories of their own, such as words with their senses:
+    each adds its observed and its expected disagreement. `expected` gives the frequencies of the
+    categories from which chance is taken, in place of those in the matrix; the ordinal distances
+    stay the matrix's own, as in the published `kri2`. Undefined without overlap or variance.
     """
-    totals = coincidences.sum(axis=0)
-    n = totals.sum()
-    if n == 0:
-        return np.nan
-    if expected is not None:
-        totals = expected / expected.sum() * n
-    if level == "ordinal":
-        ranks = _midranks(totals)
-        distances = np.subtract.outer(ranks, ranks) ** 2
-    else:
-        distances = 1 - np.eye(len(totals))
-    chance = totals @ distances @ totals / (n - 1)
-    return float(1 - (coincidences * distances).sum() / chance) if chance > 0 else np.nan
+    observed = chance = 0.0
+    for matrix in coincidences:
+        totals = matrix.sum(axis=0)
+        if not (n := totals.sum()):
+            continue
+        if level == "ordinal":
+            distances = np.subtract.outer(_midranks(totals), _midranks(totals)) ** 2
+        else:
+            distances = 1 - np.eye(len(totals))
+        if expected is not None:
+            totals = expected / expected.sum() * n
+        observed += (matrix * distances).sum()
+        chance += totals @ distances @ totals / (n - 1)
+    return float(1 - observed / chance) if chance > 0 else np.nan
 
 
 def spearman(confusion: Ints) -> float:
@@ -85,12 +88,18 @@ def spearman(confusion: Ints) -> float:
     return float(x @ confusion @ y / np.sqrt((rows @ x**2) * (columns @ y**2)))
 
 
-def kappa(confusion: Ints, *, weights: Literal["linear", "quadratic"] | None = None) -> float:
-    """Cohen's κ (1960), or weighted κ (1968); undefined if both gave one and the same value."""
-    steps = np.abs(np.subtract.outer(np.arange(len(confusion)), np.arange(len(confusion))))
-    cost = {None: steps > 0, "linear": steps, "quadratic": steps**2}[weights]
-    chance = confusion.sum(axis=1) @ cost @ confusion.sum(axis=0)
-    return float(1 - confusion.sum() * (confusion * cost).sum() / chance) if chance else np.nan
+def kappa(*confusions: Ints, weights: Literal["linear", "quadratic"] | None = None) -> float:
+    """Cohen's κ (1960), or weighted κ (1968); undefined if both gave one and the same value.
+
+    Several tables are strata, pooled as in `alpha`.
+    """
+    observed = chance = 0.0
+    for table in confusions:
+        steps = np.abs(np.subtract.outer(np.arange(len(table)), np.arange(len(table))))
+        cost = {None: steps > 0, "linear": steps, "quadratic": steps**2}[weights]
+        observed += (table * cost).sum()
+        chance += table.sum(axis=1) @ cost @ table.sum(axis=0) / max(table.sum(), 1)
+    return float(1 - observed / chance) if chance else np.nan
 
 
 def exact(confusion: Ints) -> float:
