@@ -9,14 +9,19 @@ run: install
 	$(BIN)/lscd serve --demo
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 2 --dist worksteal --postgresql
 
 install: .venv/installed
 
+lint: export LSCD_HOME = $(CURDIR)/build/home
+lint: export DATABASE_URL =
 lint: install tree
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	cd $(TREE) && $(BIN)/mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache
+	cd $(TREE) && $(BIN)/lint-imports --config $(CURDIR)/pyproject.toml --no-cache --no-logo
+	$(BIN)/python manage.py makemigrations --check --dry-run
 
 # Pins the latest release of every dependency.
 lock: $(UV)

@@ -1,0 +1,3 @@
+from lscd_site.cli import main
+
+main()

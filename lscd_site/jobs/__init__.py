@@ -1,0 +1,1 @@
+"""Long work. A job's row is the truth; Celery only wakes a worker."""
