@@ -1,0 +1,1 @@
+"""A project's jobs: their progress, outcome and downloads."""

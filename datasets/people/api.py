@@ -1,0 +1,57 @@
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from lscd_site.accounts.actions import user_named
+from lscd_site.datasets.api import ProjectAPI
+from lscd_site.datasets.models import Role
+from lscd_site.datasets.people import actions
+from lscd_site.pages import absolute
+from lscd_site.rest import validated
+
+ROLES = [role.name.lower() for role in Role]
+
+
+class MemberSerializer(serializers.Serializer):
+    username = serializers.CharField()
+    role = serializers.ChoiceField(ROLES, allow_null=True, help_text="null removes the member.")
+
+
+class InvitationSerializer(serializers.Serializer):
+    role = serializers.ChoiceField(ROLES, write_only=True)
+    days = serializers.IntegerField(default=14, min_value=1, max_value=365, write_only=True)
+    link = serializers.URLField(read_only=True)
+
+
+class MembersAPI(ProjectAPI):
+    role = Role.ADMIN
+    pagination_class = None
+
+    @extend_schema(responses=MemberSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The members and their roles."""
+        members = self.project.memberships.order_by("id").values_list("user__username", "role")
+        return Response([{"username": name, "role": ROLES[role - 1]} for name, role in members])
+
+    @extend_schema(request=MemberSerializer, responses=MemberSerializer(many=True))
+    def post(self, request: Request, slug: str) -> Response:
+        """Give an existing account a role, or remove it."""
+        data = validated(MemberSerializer, request)
+        role = Role[data["role"].upper()] if data["role"] else None
+        actions.set_role(self.project, user_named(data["username"]), role)
+        return self.get(request, slug)
+
+
+class InvitationsAPI(ProjectAPI):
+    role = Role.ADMIN
+
+    @extend_schema(request=InvitationSerializer, responses={201: InvitationSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Make a link by which people join the project."""
+        data = validated(InvitationSerializer, request)
+        invitation = actions.invite(
+            self.project, role=Role[data["role"].upper()], days=data["days"]
+        )
+        return Response({"link": absolute(request, reverse("join", args=[invitation.key]))}, 201)

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from lscd_site.datasets.people import api, views
+
+PROJECT = "projects/<slug:slug>/"
+
+urlpatterns = [
+    path("join/<slug:key>/", views.join, name="join"),
+    path(PROJECT + "people/", views.people, name="people"),
+    path(PROJECT + "people/<int:pk>/", views.member, name="member"),
+    path(PROJECT + "invitations/<int:pk>/revoke/", views.revoke, name="invitation-revoke"),
+    path(f"api/{PROJECT}members/", api.MembersAPI.as_view(), name="api-members"),
+    path(f"api/{PROJECT}invitations/", api.InvitationsAPI.as_view(), name="api-invitations"),
+]
