@@ -1,0 +1,1 @@
+"""Resolving disagreements between annotators."""

@@ -1,0 +1,1 @@
+"""A small example project. A language model wrote its sentences and gave its labels."""

@@ -1,0 +1,94 @@
+"""The statistics files of a WUG export."""
+
+from collections import Counter
+from typing import Any
+
+from lscd_core import agreement as measures
+from lscd_site.annotation.evidence import Evidence
+from lscd_site.annotation.exchange.formats.base import Export
+from lscd_site.annotation.exchange.writing import TableWriter, write_table
+from lscd_site.annotation.gold import agreement, queries
+from lscd_site.annotation.gold.tallies import Tally
+from lscd_site.annotation.models import Task, WordGold
+
+STATS = [
+    *("lemma", "loss", "loss_normalized", "conflicts", "conflicts_normalized"),
+    *("conflicts_between_clusters", "conflicts_within_clusters"),
+    *("uncompared_cluster_combinations", "uncompared_multi_cluster_combinations"),
+    *("excluded_nodes", "judgments_per_edge", "edgeshares", "nodes", "judgments_total"),
+    *("optimal", "lower_bound"),
+]
+GROUPINGS = [
+    *("lemma", "grouping", "nodes", "nodes1", "nodes2"),
+    *(f"cluster_{kind}_dist{period}" for kind in ("freq", "prob") for period in ("", "1", "2")),
+    *("change_binary", "change_binary_gain", "change_binary_loss", "change_graded"),
+    *("k1", "n1", "k2", "n2", "EARLIER", "LATER", "COMPARE"),
+]
+AGREEMENT = ["data", "kri_full", "kri2_full", "spr_mean_weighted", "judgments_total"]
+MAX_ANNOTATORS = 30
+"""With more, as in a crowd study, the columns for every two annotators are left out."""
+
+
+class Statistics:
+    """Collects the words' figures as they are written. Words without pairs have no row."""
+
+    def __init__(self, export: Export) -> None:
+        self._export = export
+        self._stats: list[dict[str, Any]] = []
+        self._groupings: list[dict[str, Any]] = []
+        self._tallies: dict[str, tuple[Tally, Counter[int]]] = {}
+
+    def add(self, evidence: Evidence, gold: WordGold) -> None:
+        word = {"lemma": evidence.word.lemma}
+        if gold.pairs:
+            self._stats.append(gold.pairs["stats"] | word)
+        for change in queries.pair_changes(self._export.names, gold):
+            self._groupings.append(change | word | {"grouping": queries.grouping(change)})
+        if tally := gold.tallies.get(Task.PAIRS):
+            self._tallies[evidence.word.lemma] = (
+                Tally.load(tally),
+                Counter(dict(tally["judgments"])),
+            )
+
+    def write(self) -> None:
+        folder = self._export.folder / "stats"
+        with TableWriter(folder / "opt" / "stats.csv", STATS) as table:
+            table.write(self._stats)
+        with TableWriter(folder / "opt" / "stats_groupings.csv", GROUPINGS) as table:
+            table.write(self._groupings)
+        write_table(folder / "stats_agreement.csv", AGREEMENT, self._agreement())
+
+    def _agreement(self) -> list[dict[str, Any]]:
+        if not self._tallies:
+            return []
+        whole = Tally.total([tally for tally, _ in self._tallies.values()])
+        everyone: Counter[int] = Counter()
+        for _, given in self._tallies.values():
+            everyone.update(given)
+        name = self._export.annotator
+        couples = sorted(whole.confusions, key=lambda couple: sorted(map(name, couple)))
+        people = sorted(everyone, key=name)
+        if len(people) > MAX_ANNOTATORS:
+            couples, people = [], []
+
+        rows = []
+        for data, (tally, given) in [("full", (whole, everyone)), *self._tallies.items()]:
+            figures = agreement.pair_figures(tally)
+            row = {
+                "data": data,
+                "kri2_full": agreement.alpha_against(tally, whole),
+                "judgments_total": given.total(),
+            } | {
+                key: figures[key]
+                for key in ("kri_full", "spr_mean_weighted", "kappa_weighted", "exact")
+            }
+            for couple in couples:
+                table = tally.confusions.get(couple, 0 * whole.confusions[couple])
+                both = ",".join(sorted(map(name, couple)))
+                row[f"kri_{both}"] = measures.alpha(
+                    (table + table.T).astype(float), level="ordinal"
+                )
+                row[f"spr_{both}"] = measures.spearman(table)
+                row[f"overlap_{both}"] = table.sum()
+            rows.append(row | {f"judgments_{name(pk)}": given[pk] for pk in people})
+        return rows

@@ -1,0 +1,1 @@
+"""Gold and agreement: computed word by word, stored, and shown."""

@@ -1,0 +1,115 @@
+"""Stored gold, with names in place of ids: what pages, the API and exports show."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+
+from lscd_site.annotation.gold.refresh import stale
+from lscd_site.annotation.models import ProjectGold, WordGold
+from lscd_site.datasets.models import Project, Sense, Word
+
+
+@dataclass
+class Names:
+    """Looks up a project's periods and senses once."""
+
+    project: Project
+
+    @cached_property
+    def periods(self) -> dict[int, str]:
+        return dict(self.project.periods.values_list("id", "name"))
+
+    @cached_property
+    def senses(self) -> dict[int, dict[int, Sense]]:
+        """Each word's senses, in the inventory's order."""
+        found: dict[int, dict[int, Sense]] = defaultdict(dict)
+        for sense in Sense.objects.filter(word__project=self.project):
+            found[sense.word_id][sense.pk] = sense
+        return found
+
+    def groupings(self, entry: dict[str, Any]) -> dict[str, Any]:
+        named = {f"grouping{n}": self.periods[entry[f"period{n}"]] for n in "12"}
+        return named | {key: value for key, value in entry.items() if not key.startswith("period")}
+
+
+def words_with_gold(project: Project) -> QuerySet[Word]:
+    heavy = ("gold__tallies", "gold__clusters", "gold__labels")
+    return project.words.select_related("gold").defer(*heavy)
+
+
+def gold_of(word: Word) -> WordGold | None:
+    return getattr(word, "gold", None)
+
+
+def stale_count(project: Project) -> int:
+    return stale(project.words.all()).count()
+
+
+def project_agreement(names: Names) -> dict[str, Any]:
+    gold = ProjectGold.objects.filter(project=names.project).first()
+    return named_agreement(names, gold.agreement) if gold else {}
+
+
+def named_agreement(names: Names, agreement: dict[str, Any]) -> dict[str, Any]:
+    if "senses" not in agreement:
+        return agreement
+    found = {part["period"]: part for part in agreement["senses"]["periods"]}
+    periods = [found[pk] | {"period": name} for pk, name in names.periods.items() if pk in found]
+    return agreement | {"senses": agreement["senses"] | {"periods": periods}}
+
+
+def grouping(change: dict[str, Any]) -> str:
+    """The name of two periods in WUG files."""
+    return f"{change['grouping1']}_{change['grouping2']}"
+
+
+def pair_changes(names: Names, gold: WordGold) -> list[dict[str, Any]]:
+    return [names.groupings(change) for change in gold.pairs["changes"]] if gold.pairs else []
+
+
+def sense_changes(names: Names, gold: WordGold) -> list[dict[str, Any]]:
+    senses = names.senses[gold.word_id]
+    return [
+        names.groupings(change)
+        | {
+            side: [sense.key for pk, sense in senses.items() if pk in change[side]]
+            for side in ("gained", "lost")
+        }
+        for change in (gold.senses["changes"] if gold.senses else [])
+    ]
+
+
+def presence(names: Names, gold: WordGold) -> list[dict[str, Any]]:
+    """A row for every sense and period; `present` is None where the period is unknown."""
+    periods = {part["period"]: part for part in gold.senses["periods"]} if gold.senses else {}
+    unknown: dict[str, Any] = {"counts": [], "present": None}
+    return [
+        {
+            "sense": sense.key,
+            "gloss": sense.gloss,
+            "grouping": name,
+            "count": dict(part["counts"]).get(sense.pk, 0),
+            "present": None if part["present"] is None else int(sense.pk in part["present"]),
+        }
+        for sense in names.senses[gold.word_id].values()
+        for pk, name in names.periods.items()
+        for part in [periods.get(pk, unknown)]
+    ]
+
+
+def word_summary(names: Names, word: Word) -> dict[str, Any]:
+    gold = gold_of(word)
+    summary = {"id": word.pk, "lemma": word.lemma}
+    if not gold:
+        return summary | {"stale": True}
+    return summary | {
+        "stale": gold.revision != word.revision,
+        "usages": gold.usage_count,
+        "agreement": named_agreement(names, gold.agreement),
+        "graph": gold.pairs["stats"] if gold.pairs else None,
+        "pair_changes": pair_changes(names, gold),
+        "sense_changes": sense_changes(names, gold),
+    }

@@ -1,0 +1,62 @@
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from lscd_site.datasets.models import Word
+from lscd_site.errors import Refusal
+
+
+class Row(Protocol):
+    """A judgment or a decision, as a model instance or as a named tuple."""
+
+    id: int
+    task: str
+    usage_id: int
+    other_id: int | None
+    value: int
+    sense_id: int | None
+    annotator_id: int
+
+
+class Option(NamedTuple):
+    label: int
+    """What a client sends to choose it."""
+    key: str
+    text: str
+    hint: str = ""
+
+
+class Kind(ABC):
+    question: Any
+
+    @abstractmethod
+    def options(self, word_id: int) -> list[Option]: ...
+
+    @abstractmethod
+    def fields(self, label: int) -> dict[str, Any]:
+        """The `value` and `sense_id` that store a label."""
+
+    @abstractmethod
+    def label(self, row: Row) -> int:
+        """The reverse of `fields`."""
+
+    @abstractmethod
+    def slot(self, judgment: Any) -> Hashable:
+        """Among one annotator's judgments with the same slot, only the newest counts."""
+
+    @abstractmethod
+    def disagreement(self, judgments: Sequence[Row]) -> float:
+        """How far apart the answers on one subject are, from 0 (not at all) to 1."""
+
+    def check_words(self, words: Iterable[Word]) -> None:  # noqa: B027
+        """Refuse words that cannot be asked about."""
+
+    def parse(self, label: int, word_id: int) -> dict[str, Any]:
+        options = self.options(word_id)
+        if label not in [option.label for option in options]:
+            allowed = ", ".join(f"{option.label} ({option.text})" for option in options)
+            raise Refusal(f"{label} is not a label here. Allowed: {allowed}.")
+        return self.fields(label)
+
+    def describe(self, row: Row, options: list[Option]) -> Option:
+        return next(option for option in options if option.label == self.label(row))

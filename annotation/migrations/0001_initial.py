@@ -1,0 +1,214 @@
+import django.core.validators
+import django.db.models.deletion
+import lscd_site.annotation.models.studies
+import lscd_site.datasets.models.staging
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+        ('datasets', '0001_initial'),
+        ('jobs', '0001_initial'),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='ProjectGold',
+            fields=[
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='gold', serialize=False, to='datasets.project')),
+                ('revision', models.BigIntegerField()),
+                ('agreement', models.JSONField()),
+                ('computed', models.DateTimeField(auto_now=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='WordGold',
+            fields=[
+                ('word', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='gold', serialize=False, to='datasets.word')),
+                ('revision', models.BigIntegerField()),
+                ('usage_count', models.PositiveIntegerField()),
+                ('pairs', models.JSONField(null=True)),
+                ('senses', models.JSONField(null=True)),
+                ('agreement', models.JSONField()),
+                ('tallies', models.JSONField()),
+                ('clusters', models.JSONField()),
+                ('labels', models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Annotator',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
+                ('name', models.CharField(max_length=200)),
+                ('is_model', models.BooleanField(default=False)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='annotators', to='datasets.project')),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Decision',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
+                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses')], max_length=10)),
+                ('value', models.SmallIntegerField()),
+                ('comment', models.TextField(blank=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('seen', models.BigIntegerField()),
+                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator')),
+                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('sense', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.sense')),
+                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='Disagreement',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses')], max_length=10)),
+                ('priority', models.FloatField()),
+                ('decided', models.BooleanField()),
+                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.project')),
+                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+            options={
+                'ordering': ['-priority', 'usage_id', 'other_id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Enrolment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('answered', models.PositiveIntegerField(default=0)),
+                ('cursor', models.BigIntegerField(default=0)),
+                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='enrolments', to='annotation.annotator')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ImportedClusters',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
+                ('labels', models.JSONField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='Item',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.BigIntegerField()),
+                ('free', models.SmallIntegerField()),
+                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Judgment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
+                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses')], max_length=10)),
+                ('value', models.SmallIntegerField()),
+                ('comment', models.TextField(blank=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('key', models.CharField(blank=True, max_length=64)),
+                ('seconds', models.FloatField(null=True)),
+                ('round', models.CharField(blank=True, max_length=200)),
+                ('extra', models.JSONField(default=dict)),
+                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator')),
+                ('item', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='judgments', to='annotation.item')),
+                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('sense', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.sense')),
+                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='Lease',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('expires', models.DateTimeField(db_index=True, null=True)),
+                ('enrolment', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotation.enrolment')),
+                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotation.item')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Study',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200, verbose_name='name')),
+                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses')], max_length=10)),
+                ('design', models.CharField(max_length=20)),
+                ('size', models.PositiveIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(1)])),
+                ('seed', models.PositiveIntegerField(default=lscd_site.annotation.models.studies.random_seed, verbose_name='seed')),
+                ('per_item', models.PositiveSmallIntegerField(default=2, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)], verbose_name='annotators per item')),
+                ('everyone', models.BooleanField(default=False)),
+                ('state', models.CharField(choices=[('preparing', 'Being prepared'), ('open', 'Open'), ('closed', 'Closed')], default='preparing', max_length=10)),
+                ('item_count', models.PositiveIntegerField(default=0)),
+                ('answered', models.PositiveIntegerField(default=0)),
+                ('last_position', models.BigIntegerField(default=0)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='studies', to='datasets.project')),
+                ('words', models.ManyToManyField(related_name='+', to='datasets.word')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.AddField(
+            model_name='item',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='items', to='annotation.study'),
+        ),
+        migrations.AddField(
+            model_name='enrolment',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='enrolments', to='annotation.study'),
+        ),
+        migrations.AddConstraint(
+            model_name='annotator',
+            constraint=models.UniqueConstraint(fields=('project', 'name'), name='one_annotator_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='annotator',
+            constraint=models.UniqueConstraint(fields=('project', 'user'), name='one_annotator_account'),
+        ),
+        migrations.AddIndex(
+            model_name='disagreement',
+            index=models.Index(fields=['project', '-priority', 'usage', 'other'], name='queue'),
+        ),
+        migrations.AddConstraint(
+            model_name='lease',
+            constraint=models.UniqueConstraint(fields=('enrolment', 'item'), name='one_lease'),
+        ),
+        migrations.AddIndex(
+            model_name='item',
+            index=models.Index(condition=models.Q(('free__gt', 0)), fields=['study', 'position'], name='free_items'),
+        ),
+        migrations.AddConstraint(
+            model_name='enrolment',
+            constraint=models.UniqueConstraint(fields=('study', 'annotator'), name='one_enrolment'),
+        ),
+    ]

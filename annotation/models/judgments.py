@@ -1,0 +1,42 @@
+"""Judgments and decisions. Both are append-only: a correction is a newer row."""
+
+from django.db import models
+
+from lscd_site.annotation.models.annotators import Annotator
+from lscd_site.annotation.models.studies import Item
+from lscd_site.annotation.models.subjects import AboutUsages, Task
+from lscd_site.datasets.models import Sense, Staged
+
+MAX_COMMENT = 5000
+
+
+class Labelled(AboutUsages, Staged):
+    """A label. The task's module in `kinds` says what `value` and `sense` mean."""
+
+    task = models.CharField(max_length=10, choices=Task)
+    value = models.SmallIntegerField()
+    sense = models.ForeignKey(Sense, models.RESTRICT, null=True, related_name="+")
+    annotator = models.ForeignKey(Annotator, models.RESTRICT, related_name="+")
+    comment = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class Judgment(Labelled):
+    item = models.ForeignKey(Item, models.RESTRICT, null=True, related_name="judgments")
+    """None if imported."""
+    key = models.CharField(max_length=64, blank=True)
+    """The client's idempotency key."""
+    seconds = models.FloatField(null=True)
+    """How long the item was on the annotator's screen."""
+    round = models.CharField(max_length=200, blank=True)
+    extra = models.JSONField(default=dict)
+
+
+class Decision(Labelled):
+    """An adjudicator's label, which replaces the annotators'. The comment gives the reason."""
+
+    seen = models.BigIntegerField()
+    """The newest judgment that the adjudicator saw. A later one calls for another look."""

@@ -1,0 +1,1 @@
+"""What annotators do: take items and answer them."""

@@ -1,0 +1,33 @@
+"""The studies that an annotator takes part in."""
+
+from django.db.models import Q
+from django.http import Http404
+
+from lscd_site.accounts.models import User
+from lscd_site.annotation.models import Enrolment, Study
+from lscd_site.annotation.studies.actions import enrol
+from lscd_site.datasets.access import projects_of
+from lscd_site.datasets.models import Project
+
+
+def enrolment_in(project: Project, user: User, study_id: int) -> Enrolment:
+    """In a study that is for everyone, a member is enrolled on first coming."""
+    mine = Enrolment.objects.filter(study=study_id, study__project=project, annotator__user=user)
+    for enrolment in mine:
+        return enrolment
+    if study := project.studies.filter(pk=study_id, everyone=True).first():
+        return enrol(study, [user])[0]
+    raise Http404
+
+
+def enrolments_of(user: User) -> list[Enrolment]:
+    """The open studies that the user may work on; unsaved where they have not started."""
+    mine = {e.study_id: e for e in Enrolment.objects.filter(annotator__user=user)}
+    studies = Study.objects.filter(
+        Q(everyone=True) | Q(pk__in=mine), project__in=projects_of(user), state=Study.State.OPEN
+    )
+    found = []
+    for study in studies.select_related("project"):
+        found.append(mine.get(study.pk, Enrolment()))
+        found[-1].study = study
+    return found
