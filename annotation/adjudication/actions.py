@@ -1,10 +1,11 @@
 from django.db import transaction
 
 from lscd_site.accounts.models import User
+from lscd_site.annotation.adjudication.models import OpenCase
 from lscd_site.annotation.adjudication.queries import Case
 from lscd_site.annotation.annotators import annotator_for
 from lscd_site.annotation.kinds import KINDS
-from lscd_site.annotation.models import Decision, Disagreement
+from lscd_site.annotation.models import Decision
 from lscd_site.datasets.models import Project, touch
 
 
@@ -16,7 +17,7 @@ def decide(
     word_id, subject = case.usages[0].word_id, case.subject._asdict()
     fields = KINDS[case.subject.task].parse(label, word_id)
     touch(project.words.filter(pk=word_id))
-    Disagreement.objects.filter(**subject).delete()
+    OpenCase.objects.filter(**subject).delete()
     return Decision.objects.create(
         word_id=word_id,
         annotator=annotator_for(project, user),

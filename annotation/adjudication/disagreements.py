@@ -1,8 +1,9 @@
 """Keeps the adjudicators' queue in step with the evidence."""
 
+from lscd_site.annotation.adjudication.models import OpenCase
 from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.kinds import KINDS
-from lscd_site.annotation.models import Decision, Disagreement, Subject
+from lscd_site.annotation.models import Decision, Subject, WordGold
 from lscd_site.datasets import bulk
 
 COLUMNS = ("task", "usage_id", "other_id", "priority", "decided")
@@ -10,7 +11,7 @@ COLUMNS = ("task", "usage_id", "other_id", "priority", "decided")
 type Found = dict[Subject, tuple[float, bool]]
 
 
-def find(evidence: Evidence) -> Found:
+def find(evidence: Evidence, gold: WordGold | None = None) -> Found:
     """Undecided disagreements, and decisions that a later judgment has overtaken."""
     found = {}
     for subject, judgments in evidence.by_subject.items():
@@ -31,9 +32,7 @@ def store(evidence: Evidence, found: Found) -> None:
     since = Decision.objects.filter(word=word, id__gt=known, annotator__is_model=False)
     settled = set(since.values_list(*Subject._fields))
     wanted = {(*subject, *state) for subject, state in found.items() if subject not in settled}
-    queued = {
-        r[1:]: r[0] for r in Disagreement.objects.filter(word=word).values_list("id", *COLUMNS)
-    }
-    Disagreement.objects.filter(pk__in=[queued[row] for row in queued.keys() - wanted]).delete()
+    queued = {r[1:]: r[0] for r in OpenCase.objects.filter(word=word).values_list("id", *COLUMNS)}
+    OpenCase.objects.filter(pk__in=[queued[row] for row in queued.keys() - wanted]).delete()
     added = list(wanted - queued.keys())
-    bulk.insert(Disagreement, COLUMNS, added, word=word, project_id=word.project_id)
+    bulk.insert(OpenCase, COLUMNS, added, word=word, project_id=word.project_id)

@@ -7,10 +7,11 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
+from lscd_site.annotation.adjudication.models import OpenCase
 from lscd_site.annotation.evidence import current, subject_of
 from lscd_site.annotation.kinds import KINDS
 from lscd_site.annotation.kinds.base import Option
-from lscd_site.annotation.models import Annotator, Decision, Disagreement, Judgment, Subject
+from lscd_site.annotation.models import Annotator, Decision, Judgment, Subject
 from lscd_site.datasets.models import Project, Usage
 
 
@@ -34,8 +35,8 @@ class Case:
         return bool(self.decisions) and self.seen > self.decisions[0][0].seen
 
 
-def queue(project: Project) -> QuerySet[Disagreement]:
-    return Disagreement.objects.filter(project=project)
+def queue(project: Project) -> QuerySet[OpenCase]:
+    return OpenCase.objects.filter(project=project)
 
 
 def decided(project: Project) -> QuerySet[Decision]:

@@ -18,12 +18,37 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Decision',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
+                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses')], max_length=10)),
+                ('value', models.SmallIntegerField()),
+                ('comment', models.TextField(blank=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('seen', models.BigIntegerField()),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='ProjectGold',
             fields=[
                 ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='gold', serialize=False, to='datasets.project')),
                 ('revision', models.BigIntegerField()),
                 ('agreement', models.JSONField()),
                 ('computed', models.DateTimeField(auto_now=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Rules',
+            fields=[
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='datasets.project')),
+                ('pairs', models.CharField(choices=[('any', 'Any difference'), ('threshold', 'Only answers on both sides of the same-sense threshold'), ('two', 'Only answers two or more points apart')], default='any', max_length=10, verbose_name='on the relatedness scale')),
+                ('undecided', models.BooleanField(default=True, verbose_name='“Cannot decide” beside another answer is a disagreement')),
+                ('outvoted', models.BooleanField(default=True, verbose_name='It is still a disagreement when more than half gave one answer')),
+                ('blind', models.BooleanField(default=False, verbose_name='Hide the annotators’ names from adjudicators')),
             ],
         ),
         migrations.CreateModel(
@@ -52,23 +77,53 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Decision',
+            name='Withdrawal',
+            fields=[
+                ('decision', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='withdrawal', serialize=False, to='annotation.decision')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='decision',
+            name='annotator',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator'),
+        ),
+        migrations.AddField(
+            model_name='decision',
+            name='other',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage'),
+        ),
+        migrations.AddField(
+            model_name='decision',
+            name='sense',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.sense'),
+        ),
+        migrations.AddField(
+            model_name='decision',
+            name='usage',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage'),
+        ),
+        migrations.AddField(
+            model_name='decision',
+            name='word',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word'),
+        ),
+        migrations.CreateModel(
+            name='Act',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
-                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses')], max_length=10)),
-                ('value', models.SmallIntegerField()),
-                ('comment', models.TextField(blank=True)),
+                ('kind', models.CharField(choices=[('decide', 'Decided'), ('accept', 'Accepted majorities'), ('undo', 'Undid'), ('span', 'Corrected the target'), ('dismiss', 'Kept a flagged usage'), ('exclude', 'Left a usage out'), ('rules', 'Changed the rules')], max_length=10)),
+                ('before', models.JSONField(default=dict)),
+                ('after', models.JSONField(default=dict)),
+                ('reason', models.TextField(blank=True)),
                 ('created', models.DateTimeField(auto_now_add=True)),
-                ('seen', models.BigIntegerField()),
-                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator')),
-                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
-                ('sense', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.sense')),
-                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
-                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.project')),
+                ('undoes', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='annotation.act')),
+                ('usage', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.usage')),
+                ('by', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator')),
+                ('decisions', models.ManyToManyField(related_name='acts', to='annotation.decision')),
             ],
             options={
-                'abstract': False,
+                'ordering': ['-id'],
             },
         ),
         migrations.CreateModel(
@@ -154,6 +209,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='OpenCase',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses')], max_length=10)),
+                ('effect', models.SmallIntegerField(choices=[(0, 'Moves a score slightly'), (1, 'Can change a usage’s sense'), (2, 'Can change the word’s result')], default=0)),
+                ('priority', models.FloatField()),
+                ('decided', models.BooleanField()),
+                ('majority', models.BooleanField(default=False)),
+                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.project')),
+                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+            options={
+                'ordering': ['-priority', 'usage_id', 'other_id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Report',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.CharField(max_length=64)),
+                ('reason', models.CharField(choices=[('word', 'It is another word'), ('span', 'The wrong text is highlighted'), ('junk', 'The text is unreadable')], max_length=10)),
+                ('comment', models.TextField(blank=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.annotator')),
+                ('settled_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='reports', to='annotation.act')),
+                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reports', to='datasets.usage')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Study',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -195,6 +284,11 @@ class Migration(migrations.Migration):
             model_name='annotator',
             constraint=models.UniqueConstraint(fields=('project', 'user'), name='one_annotator_account'),
         ),
+        migrations.AddField(
+            model_name='withdrawal',
+            name='act',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.act'),
+        ),
         migrations.AddIndex(
             model_name='disagreement',
             index=models.Index(fields=['project', '-priority', 'usage', 'other'], name='queue'),
@@ -202,6 +296,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='lease',
             constraint=models.UniqueConstraint(fields=('enrolment', 'item'), name='one_lease'),
+        ),
+        migrations.AddIndex(
+            model_name='opencase',
+            index=models.Index(fields=['project', '-priority', 'usage', 'other'], name='cases'),
+        ),
+        migrations.AddConstraint(
+            model_name='report',
+            constraint=models.UniqueConstraint(fields=('annotator', 'key'), name='one_report'),
         ),
         migrations.AddIndex(
             model_name='item',

@@ -102,6 +102,7 @@ class Migration(migrations.Migration):
                 ('description', models.TextField(blank=True)),
                 ('extra', models.JSONField(default=dict)),
                 ('flag', models.CharField(blank=True, choices=[('not_found', 'The word was not found in the text'), ('span', 'The marked target does not look like the word')], max_length=20)),
+                ('excluded', models.BooleanField(default=False)),
                 ('period', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='usages', to='datasets.period')),
                 ('word', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='usages', to='datasets.word')),
             ],
@@ -132,6 +133,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='word',
             constraint=models.UniqueConstraint(fields=('project', 'lemma'), name='one_word'),
+        ),
+        migrations.AddIndex(
+            model_name='usage',
+            index=models.Index(condition=models.Q(('flag', ''), _negated=True), fields=['word'], name='flagged_usages'),
+        ),
+        migrations.AddIndex(
+            model_name='usage',
+            index=models.Index(condition=models.Q(('excluded', True)), fields=['word'], name='excluded_usages'),
         ),
         migrations.AddConstraint(
             model_name='usage',

@@ -1,4 +1,5 @@
 from django.db import models
+from django.dispatch import Signal
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -47,6 +48,10 @@ class Flag(models.TextChoices):
     SPAN = "span", _("The marked target does not look like the word")
 
 
+exclusion_changed = Signal()
+"""Sent with `usage`, inside the transaction that leaves it out or lets it back in."""
+
+
 class Usage(Staged):
     word = models.ForeignKey(Word, models.CASCADE, related_name="usages", db_index=False)
     period = models.ForeignKey(Period, models.RESTRICT, null=True, related_name="usages")
@@ -61,9 +66,18 @@ class Usage(Staged):
     extra = models.JSONField(default=dict)
     """The other columns of the file that it came from."""
     flag = models.CharField(max_length=20, choices=Flag, blank=True)
+    """The importer's doubt about the target, until an adjudicator has looked at it."""
+    excluded = models.BooleanField(default=False)
+    """Left out of gold and of the queues by an adjudicator. Its judgments are kept."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["word", "identifier"], name="one_usage")]
+        indexes = [
+            models.Index(fields=["word"], condition=~models.Q(flag=""), name="flagged_usages"),
+            models.Index(
+                fields=["word"], condition=models.Q(excluded=True), name="excluded_usages"
+            ),
+        ]
 
     @property
     def spans(self) -> list[Span]:
