@@ -1,0 +1,1 @@
+"""Releases: named, frozen copies of a dataset, made to be cited."""
