@@ -209,6 +209,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Mark',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
+                ('present', models.BooleanField(null=True)),
+                ('proof', models.JSONField(default=list)),
+                ('comment', models.TextField(blank=True)),
+                ('decision', models.BooleanField(default=False)),
+                ('seen', models.BigIntegerField(default=0)),
+                ('quorum', models.PositiveSmallIntegerField(default=1)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator')),
+                ('period', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.period')),
+                ('sense', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.sense')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+        ),
+        migrations.CreateModel(
             name='OpenCase',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -225,6 +243,18 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['-priority', 'usage_id', 'other_id'],
             },
+        ),
+        migrations.CreateModel(
+            name='PresenceTask',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('per_sheet', models.PositiveSmallIntegerField(default=2, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10)], verbose_name='annotators for each word and period')),
+                ('show_periods', models.BooleanField(default=False, verbose_name='tell annotators the period')),
+                ('open', models.BooleanField(default=True, verbose_name='open for annotation')),
+                ('people', models.ManyToManyField(related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.project')),
+                ('words', models.ManyToManyField(related_name='+', to='datasets.word')),
+            ],
         ),
         migrations.CreateModel(
             name='Release',
@@ -256,6 +286,16 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['id'],
             },
+        ),
+        migrations.CreateModel(
+            name='Sheet',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('active', models.DateTimeField(auto_now=True)),
+                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.annotator')),
+                ('period', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.period')),
+                ('word', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
         ),
         migrations.CreateModel(
             name='Study',
@@ -313,6 +353,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=('enrolment', 'item'), name='one_lease'),
         ),
         migrations.AddIndex(
+            model_name='mark',
+            index=models.Index(fields=['sense', 'period'], name='marks_of_cell'),
+        ),
+        migrations.AddIndex(
             model_name='opencase',
             index=models.Index(fields=['project', '-priority', 'usage', 'other'], name='cases'),
         ),
@@ -323,6 +367,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='report',
             constraint=models.UniqueConstraint(fields=('annotator', 'key'), name='one_report'),
+        ),
+        migrations.AddConstraint(
+            model_name='sheet',
+            constraint=models.UniqueConstraint(fields=('word', 'period', 'annotator'), name='one_sheet'),
         ),
         migrations.AddIndex(
             model_name='item',
