@@ -12,11 +12,13 @@ from lscd_site.datasets.models import Project, Role
 register = template.Library()
 
 TABS = [
-    ("project", _("Words"), Role.RESEARCHER),
+    ("project", _("Words"), Role.ADJUDICATOR),
     ("senses", _("Senses"), Role.ADJUDICATOR),
     ("studies", _("Studies"), Role.RESEARCHER),
     ("adjudication", _("Adjudication"), Role.ADJUDICATOR),
+    ("presence", _("Presence"), Role.ADJUDICATOR),
     ("agreement", _("Agreement"), Role.RESEARCHER),
+    ("statistics", _("Statistics"), Role.RESEARCHER),
     ("models", _("Models"), Role.RESEARCHER),
     ("import", _("Import"), Role.RESEARCHER),
     ("export", _("Export"), Role.RESEARCHER),

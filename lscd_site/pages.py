@@ -42,6 +42,8 @@ def paginate(request: HttpRequest, rows: Any, size: int = 100) -> Page:
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
-def absolute(request: HttpRequest, path: str) -> str:
+def absolute(request: HttpRequest | None, path: str) -> str:
     """A link to give to other people."""
-    return settings.LSCD_URL + path if settings.LSCD_URL else request.build_absolute_uri(path)
+    if request and not settings.LSCD_URL:
+        return request.build_absolute_uri(path)
+    return (settings.LSCD_URL or "http://127.0.0.1:8000") + path

@@ -3,10 +3,11 @@
 import os
 from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 from django.utils.csp import CSP
+from django.utils.translation import to_language
 
 import lscd_site.datasets
 from lscd_site import home
@@ -116,7 +117,27 @@ STATICFILES_DIRS = [BESIDE_APPS / "static"]
 WHITENOISE_USE_FINDERS = True
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LOCALE_PATHS = [LSCD_HOME / "locale"]
+# Django's own catalogues would translate a few words of every page, so only ours count.
+_translated = {to_language(p.parts[-3]) for p in LOCALE_PATHS[0].glob("*/LC_MESSAGES/django.mo")}
+LANGUAGES = [(code, code) for code in sorted({"en", *_translated})]
+
+# Links in mail cannot take their address from a request, which anyone can forge.
+MAILERS: dict[str, dict] = {}
+if LSCD_URL and (_mail := urlsplit(os.environ.get("EMAIL_URL", ""))).hostname:
+    MAILERS["default"] = {
+        "BACKEND": "django.core.mail.backends.smtp.EmailBackend",
+        "OPTIONS": {
+            "host": _mail.hostname,
+            "port": _mail.port,
+            "username": unquote(_mail.username or ""),
+            "password": unquote(_mail.password or ""),
+            "use_tls": _mail.scheme == "smtp+tls",
+            "use_ssl": _mail.scheme == "smtps",
+            "timeout": 10,
+        },
+    }
+    DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM", f"lscd@{_public.hostname}")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

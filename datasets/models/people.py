@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from lscd_site.datasets.models.projects import Project
@@ -30,3 +31,6 @@ class Invitation(models.Model):
     role = models.PositiveSmallIntegerField(_("role"), choices=Role)
     key = models.CharField(max_length=64, unique=True)
     expires = models.DateTimeField()
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.key])

@@ -27,7 +27,7 @@ class Project(models.Model):
         help_text=_("Pairs judged at least this related pull their usages into one cluster."),
     )
     rare = models.PositiveSmallIntegerField(
-        _("k for gain and loss"),
+        _("absent up to (k)"),
         null=True,
         blank=True,
         help_text=_(
@@ -36,7 +36,7 @@ class Project(models.Model):
         ),
     )
     frequent = models.PositiveSmallIntegerField(
-        _("n for gain and loss"),
+        _("established from (n)"),
         null=True,
         blank=True,
         validators=[MinValueValidator(1)],

@@ -6,14 +6,39 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from lscd_site.accounts import mail
+from lscd_site.accounts.actions import reset_path
 from lscd_site.accounts.models import User
 from lscd_site.datasets.models import Invitation, Membership, Project, Role
 from lscd_site.errors import Refusal
+from lscd_site.pages import absolute
+
+MAX_DAYS = 365
 
 
-def invite(project: Project, *, role: int, days: int) -> Invitation:
+def invite(project: Project, *, role: int, days: int, email: str = "") -> Invitation:
+    """Make a link, and mail it if an address is given."""
+    if not 1 <= days <= MAX_DAYS:
+        raise Refusal(_("A link can be valid for 1 to %s days.") % MAX_DAYS)
     expires = timezone.now() + timedelta(days=days)
-    return project.invitations.create(role=role, key=secrets.token_urlsafe(24), expires=expires)
+    invitation = Invitation(
+        project=project, role=role, key=secrets.token_urlsafe(24), expires=expires
+    )
+    if email:
+        text = _("You are invited to join “%(project)s” in LSCD Workbench:\n\n%(link)s\n")
+        link = absolute(None, invitation.get_absolute_url())
+        mail.send(email, _("An invitation to annotate"), text % {"project": project, "link": link})
+    invitation.save()
+    return invitation
+
+
+def reset_path_for(admin: User, member: User) -> str:
+    """A link that opens an account may be made only by someone with all of its rights."""
+    mine = admin.memberships.filter(role=Role.ADMIN).values("project")
+    elsewhere = member.is_superuser or member.memberships.exclude(project__in=mine).exists()
+    if elsewhere and not admin.is_superuser:
+        raise Refusal(_("This person works in other projects too. Ask the server’s admin."))
+    return reset_path(member)
 
 
 def valid_invitations() -> QuerySet[Invitation]:

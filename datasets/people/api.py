@@ -1,4 +1,4 @@
-from django.urls import reverse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -21,7 +21,13 @@ class MemberSerializer(serializers.Serializer):
 
 class InvitationSerializer(serializers.Serializer):
     role = serializers.ChoiceField(ROLES, write_only=True)
-    days = serializers.IntegerField(default=14, min_value=1, max_value=365, write_only=True)
+    days = serializers.IntegerField(default=14, write_only=True)
+    email = serializers.EmailField(default="", write_only=True, help_text="Mail the link here.")
+    link = serializers.URLField(read_only=True)
+
+
+class ResetSerializer(serializers.Serializer):
+    username = serializers.CharField(write_only=True)
     link = serializers.URLField(read_only=True)
 
 
@@ -51,7 +57,16 @@ class InvitationsAPI(ProjectAPI):
     def post(self, request: Request, slug: str) -> Response:
         """Make a link by which people join the project."""
         data = validated(InvitationSerializer, request)
-        invitation = actions.invite(
-            self.project, role=Role[data["role"].upper()], days=data["days"]
-        )
-        return Response({"link": absolute(request, reverse("join", args=[invitation.key]))}, 201)
+        invitation = actions.invite(self.project, role=Role[data.pop("role").upper()], **data)
+        return Response({"link": absolute(request, invitation.get_absolute_url())}, 201)
+
+
+class ResetsAPI(ProjectAPI):
+    role = Role.ADMIN
+
+    @extend_schema(request=ResetSerializer, responses={201: ResetSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Make a link by which a member chooses a new password."""
+        name = validated(ResetSerializer, request)["username"]
+        member = get_object_or_404(self.project.memberships, user__username=name).user
+        return Response({"link": absolute(request, actions.reset_path_for(self.user, member))}, 201)

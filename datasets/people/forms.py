@@ -1,4 +1,7 @@
+from typing import Any
+
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from lscd_site.datasets.models import Role
@@ -6,7 +9,13 @@ from lscd_site.datasets.models import Role
 
 class InvitationForm(forms.Form):
     role = forms.TypedChoiceField(label=_("Role"), choices=Role, coerce=int)
-    days = forms.IntegerField(label=_("Valid for days"), initial=14, min_value=1, max_value=365)
+    days = forms.IntegerField(label=_("Valid for days"), initial=14)
+    email = forms.EmailField(label=_("Mail the link to"), required=False)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        if not settings.MAILERS:
+            del self.fields["email"]
 
 
 class RoleForm(forms.Form):

@@ -2,7 +2,6 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from lscd_site.accounts.current import user_of
@@ -18,15 +17,16 @@ from lscd_site.pages import absolute, bind, refusals
 def people(request: HttpRequest, project: Project) -> HttpResponse:
     form = bind(InvitationForm, request)
     if form.is_valid():
-        actions.invite(project, **form.cleaned_data)
-        return redirect("people", project.slug)
+        with refusals(form):
+            actions.invite(project, **form.cleaned_data)
+            return redirect("people", project.slug)
     invitations = actions.valid_invitations().filter(project=project)
     context = {
         "project": project,
         "form": form,
         "roles": Role.choices,
         "members": project.memberships.select_related("user").order_by("-role", "user__username"),
-        "invitations": [(i, absolute(request, reverse("join", args=[i.key]))) for i in invitations],
+        "invitations": [(i, absolute(request, i.get_absolute_url())) for i in invitations],
     }
     return render(request, "people/people.html", context)
 
@@ -40,6 +40,16 @@ def member(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
             role = None if "remove" in request.POST else form.cleaned_data["role"]
             actions.set_role(project, user, role)
     return redirect("home") if user == request.user else redirect("people", project.slug)
+
+
+@require_POST
+@project_view(Role.ADMIN)
+def reset(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
+    user = get_object_or_404(project.memberships, pk=pk).user
+    with refusals(request):
+        link = absolute(request, actions.reset_path_for(user_of(request), user))
+        return render(request, "people/reset.html", {"project": project, "who": user, "link": link})
+    return redirect("people", project.slug)
 
 
 @require_POST
