@@ -1,5 +1,6 @@
 """Graded and binary change of each word between every two periods."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -74,7 +75,7 @@ def from_clusters(
 
 def by_frequency(dataset: Dataset) -> Floats:
     """The absolute log ratio of the word's shares of its periods' usages."""
-    totals = np.bincount(np.concatenate([word.periods for word in dataset.words]))
+    totals = Counter(usage.period for word in dataset.words for usage in word.usages)
 
     def share(span: Span, among: Bools) -> float:
         return among.sum() / totals[span.word.periods[among][0]]

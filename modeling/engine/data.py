@@ -11,6 +11,7 @@ import numpy as np
 
 from lscd_core.arrays import Ints
 from lscd_core.graph import Graph
+from lscd_site.datasets.spans import bare
 
 type Progress = Callable[[str, float], None]
 """Told the current stage and the share of it that is done. It may raise to stop the work."""
@@ -32,7 +33,7 @@ class Text(NamedTuple):
 class Usage:
     identifier: str
     period: int
-    """A position in the dataset's periods."""
+    """A position in the dataset's periods, or -1 for none."""
     text: Text
     extra: Mapping[str, str] = field(default_factory=dict)
     cluster: int | None = None
@@ -63,7 +64,7 @@ class Word:
 
     def period_pairs(self) -> Iterator[tuple[int, int]]:
         """Every two periods in which the word has usages, the earlier first."""
-        return combinations(np.unique(self.periods).tolist(), 2)
+        return combinations(np.unique(self.periods[self.periods >= 0]).tolist(), 2)
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,11 @@ class Dataset:
     words: list[Word]
     sense_minimum: int = 5
     """How many instances make a sense present in a period."""
+    threshold: float = 2.5
+    """The judgment from which a pair pulls its usages into one gold cluster."""
+
+    def period_of(self, usage: Usage) -> str:
+        return self.periods[usage.period] if usage.period >= 0 else ""
 
     def grouping(self, first: int, second: int) -> str:
         return f"{self.periods[first]}_{self.periods[second]}"
@@ -79,4 +85,4 @@ class Dataset:
 
 def word_key(lemma: str) -> str:
     """What two datasets' names for one word have in common: `Plane` and `plane_nn` are alike."""
-    return unicodedata.normalize("NFKC", lemma.partition("_")[0] or lemma).casefold().strip()
+    return unicodedata.normalize("NFKC", bare(lemma)).casefold().strip()

@@ -11,7 +11,7 @@ from lscd_site.modeling.engine.tasks import TASKS
 
 
 def table(task: str, dataset: Dataset) -> pd.DataFrame:
-    """For `wic` there is also `group`: earlier, later, compare, or middle."""
+    """For `wic` there is also `group`: earlier, later, compare, or other."""
     columns = [*TASKS[task].keys, "gold", *["group"] * (task == "wic")]
     rows = [(word.lemma, *row) for word in dataset.words for row in _rows(task, dataset, word)]
     return pd.DataFrame(rows, columns=columns).dropna().infer_objects()
@@ -34,7 +34,7 @@ def _rows(task: str, dataset: Dataset, word: Word) -> Iterator[tuple]:
         else:
             yield from ((usage.identifier, usage.sense) for usage in usages)
     elif task == "wsd":
-        yield from ((usage.identifier, periods[usage.period], usage.sense) for usage in usages)
+        yield from ((usage.identifier, dataset.period_of(usage), usage.sense) for usage in usages)
     elif task == "change":
         yield from ((periods[a], periods[b], c.senses) for (a, b), c in word.changes.items())
     else:
@@ -45,10 +45,11 @@ def _pairs(dataset: Dataset, word: Word) -> Iterator[tuple]:
     if word.graph is None:
         return
     first, second = word.periods[word.graph.pairs].T
+    last = len(dataset.periods) - 1
     groups = np.select(
-        [first != second, first == 0, first == len(dataset.periods) - 1],
-        ["compare", "earlier", "later"],
-        "middle",
+        [np.minimum(first, second) < 0, first != second, first == 0, first == last],
+        ["other", "compare", "earlier", "later"],
+        "other",
     )
     columns = (word.graph.pairs.tolist(), word.graph.weights.tolist(), groups.tolist())
     for (a, b), weight, group in zip(*columns, strict=True):

@@ -127,7 +127,9 @@ def _senses(
         labels = senses.label(word, recipe)
         if task == "wsd":
             labelled = zip(word.usages, labels, strict=True)
-            rows += [(word.lemma, u.identifier, periods[u.period], sense) for u, sense in labelled]
+            rows += [
+                (word.lemma, u.identifier, dataset.period_of(u), sense) for u, sense in labelled
+            ]
         else:
             found = senses.changes(dataset, word, labels).items()
             rows += [(word.lemma, periods[a], periods[b], change) for (a, b), change in found]

@@ -25,7 +25,7 @@ _MARKED = Recipe(mark_target=True, pooling="sentence")
 PRESETS = {
     "default": Preset("XLM-R, recommended settings", DEFAULT),
     "standardised": Preset("XLM-R, standardised", Recipe(layers=(-2,), standardise=True)),
-    "plain": Preset("XLM-R, plain", Recipe(layers=(-2,))),
+    "plain": Preset("XLM-R, plain", Recipe()),
     "transport": Preset("XLM-R, optimal transport", DEFAULT.but(measure="transport"), CHANGE_TASKS),
     "clusters": Preset(
         "XLM-R, correlation clusters", DEFAULT.but(measure="jsd", binary="clusters"), CHANGE_TASKS

@@ -33,7 +33,7 @@ class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     @classmethod
-    def of(cls, values: dict[str, Any]) -> Self:
+    def of(cls, values: object) -> Self:
         """Like the constructor, with an error that a user can read."""
         try:
             return cls.model_validate(values)
@@ -43,6 +43,14 @@ class Options(BaseModel):
                 for found in error.errors()
             )
             raise ModelError("; ".join(problems)) from error
+
+    def differences(self, base: Self) -> list[tuple[str, str]]:
+        """The options that differ from another's, with their values as text."""
+        return [
+            (name, ", ".join(map(str, value[:20])) if isinstance(value, tuple) else str(value))
+            for name, value in self
+            if value != getattr(base, name)
+        ]
 
     def but(self, **changes: Any) -> Self:
         return self.of(self.model_dump() | changes)
@@ -60,7 +68,7 @@ class Recipe(Options):
     model: str = _option(
         XLM_R,
         "Encoder",
-        "A name on the Hugging Face hub, trained:NAME for a model trained here, or a folder.",
+        "A name on the Hugging Face hub, trained:PROJECT/NAME for one trained here, or a folder.",
         min_length=1,
         max_length=300,
     )
@@ -226,13 +234,18 @@ PAPER_MEASURES = ("apd", "apd_d", "apd_m", "apd_c", "prt", "transport")
 
 class Grid(Options):
     layers: tuple[Annotated[tuple[Layer, ...], Field(min_length=1, max_length=50)], ...] = Field(
-        (), max_length=100, description="Each entry is the layers to combine. If empty, each alone."
+        default=(),
+        max_length=100,
+        description="Each entry is the layers to combine. If empty, each alone.",
     )
     measures: tuple[Literal[*MEASURES], ...] = Field(  # type: ignore[valid-type]
-        PAPER_MEASURES, min_length=1, max_length=len(MEASURES)
+        default=PAPER_MEASURES, min_length=1, max_length=len(MEASURES)
     )
     regularisations: tuple[Annotated[float, Field(ge=0)], ...] = Field(
-        (0, 0.1, 0.2, 0.3), min_length=1, max_length=20, description="λ, for optimal transport."
+        default=(0, 0.1, 0.2, 0.3),
+        min_length=1,
+        max_length=20,
+        description="λ, for optimal transport.",
     )
 
     def variants(self, task: str, recipe: Recipe) -> dict[str, dict[str, Any]]:

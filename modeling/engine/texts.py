@@ -1,5 +1,6 @@
 """The text modes of the LSCD Benchmark: which form of a usage a model reads."""
 
+from lscd_site.datasets.spans import bare
 from lscd_site.modeling.engine.data import ModelError, Text, Usage
 from lscd_site.modeling.engine.recipes import TextMode
 
@@ -17,7 +18,7 @@ def prepare(usage: Usage, lemma: str, mode: TextMode) -> Text:
     text = _from_tokens(usage, lemma, COLUMNS[mode]) if mode in COLUMNS else usage.text
     if mode not in ("toklem", "lemma") or text.start == text.end:
         return text
-    form = lemma.partition("_")[0] or lemma
+    form = bare(lemma) if mode == "lemma" else lemma.partition("_")[0]
     context = text.context[: text.start] + form + text.context[text.end :]
     return Text(context, text.start, text.start + len(form))
 

@@ -64,3 +64,22 @@ def dataset(periods=2):
 
 def quiet(stage, share):
     assert 0 <= share <= 1
+
+
+def wug_files(periods=2, judgments=True):
+    files = {}
+    for word in dataset(periods).words:
+        lemma, usages = word.lemma, word.usages
+        uses = ["lemma\tgrouping\tidentifier\tcontext\tindexes_target_token"]
+        uses += [
+            f"{lemma}\tt{u.period + 1}\t{u.identifier}\t{u.text.context}\t{u.text[1]}:{u.text[2]}"
+            for u in usages
+        ]
+        files[f"data/{lemma}/uses.csv"] = "\n".join(uses)
+        rows = ["lemma\tidentifier1\tidentifier2\tannotator\tjudgment"]
+        for (a, b), weight in zip(word.graph.pairs, word.graph.weights, strict=True):
+            pair = f"{lemma}\t{usages[a].identifier}\t{usages[b].identifier}"
+            rows += [f"{pair}\tann\t{weight}", f"{pair}\tbo\t{max(weight - (a + b) % 2, 1)}"]
+        if judgments:
+            files[f"data/{lemma}/judgments.csv"] = "\n".join(rows)
+    return files

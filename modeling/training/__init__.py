@@ -1,0 +1,1 @@
+"""Training encoders further on projects."""
