@@ -1,20 +1,22 @@
 """Everything that was said about a word and still counts."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from lscd_core import graph
 from lscd_site.annotation.kinds import KINDS
+from lscd_site.annotation.kinds.fates import Fates
 from lscd_site.annotation.models import Annotator, Decision, Judgment, Subject, Task
+from lscd_site.annotation.models.judgments import TAKEN_BACK
 from lscd_site.datasets.models import Project, Usage, Word
 
-LABEL_FIELDS = ("id", "task", "usage_id", "other_id", "value", "sense_id", "annotator_id")
+LABEL_FIELDS = ("id", "annotator_id", *Subject._fields, "value", "sense_id", "several")
 
 
 @dataclass
@@ -26,6 +28,10 @@ class Evidence:
     """Oldest first; with LABEL_FIELDS, `item_id`, `round`, `comment` and `extra_json`."""
     decisions: dict[Subject, Any]
     """With LABEL_FIELDS, `seen` and `comment`."""
+    reopened: frozenset[int] = frozenset()
+    """Usages that lost a label with a retired sense, and that nobody has labelled since."""
+    last_decision: int = 0
+    """The id of the newest decision that was read, whether it counts or not."""
 
     @cached_property
     def index(self) -> dict[int, int]:
@@ -66,29 +72,67 @@ class Evidence:
 
 def load(project: Project, word: Word) -> Evidence:
     """Usages are read last, so that whatever is published meanwhile, no label lacks its usage."""
-    counting = {"word": word, "annotator__in": Annotator.counting(project)}
-    judgments = current(
-        Judgment.objects.filter(**counting)
+    judgments = newest(
+        _judgments(project)
+        .filter(word=word)
         .annotate(extra_json=Cast("extra", TextField()))
-        .order_by("id")
         .values_list(*LABEL_FIELDS, "item_id", "round", "comment", "extra_json", named=True)
     )
-    decided = Decision.objects.filter(**counting).order_by("id")
-    decisions = {
-        subject_of(decision): decision
-        for decision in decided.values_list(*LABEL_FIELDS, "seen", "comment", named=True)
-    }
+    decided = _decisions(project).filter(word=word)
+    decisions = list(decided.values_list(*LABEL_FIELDS, "seen", "comment", named=True))
+    standing = list({subject_of(decision): decision for decision in decisions}.values())
+    fates = Fates.of([*judgments, *standing])
     usages = Usage.objects.filter(word=word).values_list(
         "id", "identifier", "period_id", named=True
     )
-    return Evidence(word, sorted(usages, key=lambda usage: usage.identifier), judgments, decisions)
+    return Evidence(
+        word,
+        sorted(usages, key=lambda usage: usage.identifier),
+        fates.follow(judgments),
+        {subject_of(decision): decision for decision in fates.follow(standing)},
+        fates.reopened(judgments, standing),
+        decisions[-1].id if decisions else 0,
+    )
+
+
+def about(
+    project: Project, subjects: Collection[Subject]
+) -> tuple[dict[Subject, list[Judgment]], dict[Subject, list[Decision]]]:
+    """The subjects' judgments, oldest first, and decisions, newest first, that count."""
+    others = {subject.other_id for subject in subjects} - {None}
+    near = Q(usage__in={s.usage_id for s in subjects}) & (Q(other__in=others) | Q(other=None))
+    judgments = newest(_judgments(project).filter(near).select_related("annotator__user"))
+    decisions = list(_decisions(project).filter(near).select_related("annotator__user"))
+    fates = Fates.of([*judgments, *decisions])
+    given, decided = defaultdict(list), defaultdict(list)
+    for judgment in fates.follow(judgments):
+        given[subject_of(judgment)].append(judgment)
+    for decision in decisions:
+        # A decision that lapses does not bring back the ones that it replaced.
+        subject = subject_of(decision)
+        decided[subject] = (now := fates.follow([decision])) and now + decided[subject]
+    return given, decided
 
 
 def current(judgments: Iterable[Any]) -> list[Any]:
-    """Of judgments given oldest first, those that no correction has superseded."""
-    newest = {(j.annotator_id, j.task, KINDS[j.task].slot(j)): j for j in judgments}
-    return sorted(newest.values(), key=lambda judgment: judgment.id)
+    """Of judgments given oldest first, those that count, in the terms of today's inventory."""
+    latest = newest(judgments)
+    return Fates.of(latest).follow(latest)
+
+
+def newest(judgments: Iterable[Any]) -> list[Any]:
+    """Of judgments given oldest first, those that were neither corrected nor taken back."""
+    slots = {(j.annotator_id, j.task, KINDS[j.task].slot(j)): j for j in judgments}
+    return sorted((j for j in slots.values() if j.value != TAKEN_BACK), key=lambda j: j.id)
 
 
 def subject_of(row: Any) -> Subject:
     return Subject(row.task, row.usage_id, row.other_id)
+
+
+def _judgments(project: Project) -> QuerySet[Judgment]:
+    return Judgment.objects.filter(annotator__in=Annotator.counting(project)).order_by("id")
+
+
+def _decisions(project: Project) -> QuerySet[Decision]:
+    return Decision.objects.filter(annotator__in=Annotator.counting(project)).order_by("id")

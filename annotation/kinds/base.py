@@ -2,6 +2,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from django.utils.translation import gettext as _
+
 from lscd_site.datasets.models import Word
 from lscd_site.errors import Refusal
 
@@ -15,6 +17,7 @@ class Row(Protocol):
     other_id: int | None
     value: int
     sense_id: int | None
+    several: str
     annotator_id: int
 
 
@@ -24,6 +27,10 @@ class Option(NamedTuple):
     key: str
     text: str
     hint: str = ""
+    combines: bool = False
+    """Whether it may be chosen together with others that combine."""
+    asks: str = ""
+    """A prompt for text that must come with it, as the comment."""
 
 
 class Kind(ABC):
@@ -51,12 +58,25 @@ class Kind(ABC):
     def check_words(self, words: Iterable[Word]) -> None:  # noqa: B027
         """Refuse words that cannot be asked about."""
 
-    def parse(self, label: int, word_id: int) -> dict[str, Any]:
+    def parse(
+        self, label: int, word_id: int, also: Sequence[int] = (), comment: str = ""
+    ) -> dict[str, Any]:
+        """The fields that store an answer. `also` has the labels chosen beside `label`."""
         options = self.options(word_id)
         if label not in [option.label for option in options]:
-            allowed = ", ".join(f"{option.label} ({option.text})" for option in options)
-            raise Refusal(f"{label} is not a label here. Allowed: {allowed}.")
+            raise self.unknown(label, options)
+        if also:
+            raise Refusal(_("Only one answer can be chosen here."))
         return self.fields(label)
+
+    def also(self, row: Row) -> list[int]:
+        """The labels that were chosen beside `label(row)`."""
+        return []
 
     def describe(self, row: Row, options: list[Option]) -> Option:
         return next(option for option in options if option.label == self.label(row))
+
+    @staticmethod
+    def unknown(label: int, options: list[Option]) -> Refusal:
+        allowed = ", ".join(f"{option.label} ({option.text})" for option in options)
+        return Refusal(f"{label} is not a label here. Allowed: {allowed}.")

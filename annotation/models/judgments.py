@@ -8,6 +8,8 @@ from lscd_site.annotation.models.subjects import AboutUsages, Task
 from lscd_site.datasets.models import Sense, Staged
 
 MAX_COMMENT = 5000
+TAKEN_BACK = -1
+"""The `value` of a judgment that only says that its annotator's earlier one no longer counts."""
 
 
 class Labelled(AboutUsages, Staged):
@@ -16,6 +18,8 @@ class Labelled(AboutUsages, Staged):
     task = models.CharField(max_length=10, choices=Task)
     value = models.SmallIntegerField()
     sense = models.ForeignKey(Sense, models.RESTRICT, null=True, related_name="+")
+    several = models.TextField(blank=True)
+    """The ids of a label's senses if it has more than one, in order and with commas between."""
     annotator = models.ForeignKey(Annotator, models.RESTRICT, related_name="+")
     comment = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)

@@ -11,6 +11,7 @@ from lscd_site.datasets.models import Usage, Word
 class Task(models.TextChoices):
     PAIRS = "pairs", _("Judge pairs of usages")
     SENSES = "senses", _("Label senses")
+    RATINGS = "ratings", _("Rate how well senses fit")
 
 
 class Subject(NamedTuple):
