@@ -14,7 +14,8 @@ from lscd_site.annotation.kinds import KINDS
 from lscd_site.annotation.kinds.fates import Fates
 from lscd_site.annotation.models import Annotator, Decision, Judgment, Subject, Task
 from lscd_site.annotation.models.judgments import TAKEN_BACK
-from lscd_site.datasets.models import Project, Usage, Word
+from lscd_site.annotation.presence.models import Mark
+from lscd_site.datasets.models import Project, Sense, Usage, Word
 
 LABEL_FIELDS = ("id", "annotator_id", *Subject._fields, "value", "sense_id", "several")
 
@@ -28,9 +29,13 @@ class Evidence:
     """Oldest first; with LABEL_FIELDS, `item_id`, `round`, `comment` and `extra_json`."""
     decisions: dict[Subject, Any]
     """With LABEL_FIELDS, `seen` and `comment`."""
-    reopened: frozenset[int] = frozenset()
+    marks: list[Any]
+    """What was said directly about the presence of senses in periods."""
+    senses: list[int]
+    """The ids of the senses in use, in the inventory's order."""
+    reopened: frozenset[int]
     """Usages that lost a label with a retired sense, and that nobody has labelled since."""
-    last_decision: int = 0
+    last_decision: int
     """The id of the newest decision that was read, whether it counts or not."""
 
     @cached_property
@@ -81,15 +86,24 @@ def load(project: Project, word: Word) -> Evidence:
     decided = _decisions(project).filter(word=word)
     decisions = list(decided.values_list(*LABEL_FIELDS, "seen", "comment", named=True))
     standing = list({subject_of(decision): decision for decision in decisions}.values())
-    fates = Fates.of([*judgments, *standing])
+    marks = Mark.of_word(project, word)
+    inventory = list(Sense.ever.filter(word=word).only("state", "successor", "seen"))
+    fates = Fates.among(inventory)
     usages = Usage.objects.filter(word=word).values_list(
-        "id", "identifier", "period_id", named=True
+        "id", "identifier", "period_id", "excluded", named=True
     )
+    if out := {usage.id for usage in usages if usage.excluded}:
+        judgments, standing = (
+            [row for row in rows if row.usage_id not in out and row.other_id not in out]
+            for rows in (judgments, standing)
+        )
     return Evidence(
         word,
-        sorted(usages, key=lambda usage: usage.identifier),
+        sorted((u for u in usages if not u.excluded), key=lambda usage: usage.identifier),
         fates.follow(judgments),
         {subject_of(decision): decision for decision in fates.follow(standing)},
+        marks,
+        [sense.pk for sense in inventory if sense.pk not in fates.ends],
         fates.reopened(judgments, standing),
         decisions[-1].id if decisions else 0,
     )
@@ -135,4 +149,5 @@ def _judgments(project: Project) -> QuerySet[Judgment]:
 
 
 def _decisions(project: Project) -> QuerySet[Decision]:
-    return Decision.objects.filter(annotator__in=Annotator.counting(project)).order_by("id")
+    standing = Decision.objects.filter(withdrawal=None)
+    return standing.filter(annotator__in=Annotator.counting(project)).order_by("id")

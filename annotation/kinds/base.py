@@ -1,6 +1,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from django.utils.translation import gettext as _
 
@@ -35,6 +35,10 @@ class Option(NamedTuple):
 
 class Kind(ABC):
     question: Any
+    asks: Literal["pair", "usage", "sense"] = "pair"
+    """What an item is about. `sense` is a usage together with one sense of its word."""
+    graded = True
+    """Whether the labels are the scale from 4 to 0."""
 
     @abstractmethod
     def options(self, word_id: int) -> list[Option]: ...

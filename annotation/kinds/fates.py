@@ -23,7 +23,9 @@ class Fates:
         if not ids:
             return cls({})
         words = Sense.with_staged.filter(pk__in=ids).values("word")
-        return cls.among(Sense.with_staged.filter(word__in=words).only("state", "successor", "seen"))
+        return cls.among(
+            Sense.with_staged.filter(word__in=words).only("state", "successor", "seen")
+        )
 
     @classmethod
     def among(cls, senses: Iterable[Sense]) -> Self:
@@ -32,7 +34,7 @@ class Fates:
         for pk, end in known.items():
             if end.state != Sense.State.IN_USE:
                 while end.successor_id:
-                    end = known[end.successor_id]  # noqa: PLW2901
+                    end = known[end.successor_id]
                 ends[pk] = end
         return cls(ends)
 

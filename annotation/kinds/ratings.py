@@ -16,6 +16,7 @@ from lscd_site.datasets.models import Word
 
 class Ratings(Kind):
     question = gettext_lazy("How close is this sense to the meaning of the highlighted word?")
+    asks = "sense"
 
     def options(self, word_id: int) -> list[Option]:
         return [

@@ -62,6 +62,8 @@ def answer(row: Row) -> tuple[int, ...]:
 
 class Senses(Kind):
     question = gettext_lazy("Which sense does the highlighted word have here?")
+    asks = "usage"
+    graded = False
 
     def options(self, word_id: int) -> list[Option]:
         senses = Sense.objects.filter(word_id=word_id).values_list("id", "key", "gloss", "examples")

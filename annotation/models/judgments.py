@@ -6,6 +6,7 @@ from lscd_site.annotation.models.annotators import Annotator
 from lscd_site.annotation.models.studies import Item
 from lscd_site.annotation.models.subjects import AboutUsages, Task
 from lscd_site.datasets.models import Sense, Staged
+from lscd_site.datasets.models.staging import PublishedManager
 
 MAX_COMMENT = 5000
 TAKEN_BACK = -1
@@ -28,6 +29,11 @@ class Labelled(AboutUsages, Staged):
         abstract = True
 
 
+class CountingManager[M: models.Model](PublishedManager[M]):
+    def get_queryset(self) -> models.QuerySet[M]:
+        return super().get_queryset().filter(counts=True)
+
+
 class Judgment(Labelled):
     item = models.ForeignKey(Item, models.RESTRICT, null=True, related_name="judgments")
     """None if imported."""
@@ -37,6 +43,11 @@ class Judgment(Labelled):
     """How long the item was on the annotator's screen."""
     round = models.CharField(max_length=200, blank=True)
     extra = models.JSONField(default=dict)
+    counts = models.BooleanField(default=True)
+    """False for answers to attention checks and repeats, and for a pilot that was set aside."""
+
+    objects = CountingManager()
+    with_staged = models.Manager()
 
 
 class Decision(Labelled):

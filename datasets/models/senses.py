@@ -5,8 +5,8 @@ from lscd_site.datasets.models.staging import PublishedManager, Staged
 from lscd_site.datasets.models.usages import Word
 
 
-class InUseManager(PublishedManager):
-    def get_queryset(self) -> models.QuerySet:
+class InUseManager[M: models.Model](PublishedManager[M]):
+    def get_queryset(self) -> models.QuerySet[M]:
         return super().get_queryset().filter(state=Sense.State.IN_USE)
 
 

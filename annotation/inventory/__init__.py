@@ -1,0 +1,1 @@
+"""Editing a word's senses, with their history and the annotators' proposals."""
