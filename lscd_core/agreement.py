@@ -10,7 +10,9 @@ from typing import Literal
 
 import numpy as np
 
-from lscd_core.arrays import Floats, Ints, crosstab
+from lscd_core.arrays import Bools, Floats, Ints, crosstab
+
+type Weights = Literal["linear", "quadratic"] | None
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class Ratings:
     annotator: Ints
     category: Ints
     k: int
+
+    def only(self, chosen: Bools) -> Ratings:
+        item = np.unique(self.item[chosen], return_inverse=True)[1]
+        return Ratings(item, self.annotator[chosen], self.category[chosen], self.k)
 
     def counts(self) -> Ints:
         """(items, k): how many annotators chose each category."""
@@ -88,18 +94,42 @@ def spearman(confusion: Ints) -> float:
     return float(x @ confusion @ y / np.sqrt((rows @ x**2) * (columns @ y**2)))
 
 
-def kappa(*confusions: Ints, weights: Literal["linear", "quadratic"] | None = None) -> float:
+def kappa(*confusions: Ints, weights: Weights = None) -> float:
     """Cohen's κ (1960), or weighted κ (1968); undefined if both gave one and the same value.
 
     Several tables are strata, pooled as in `alpha`.
     """
-    observed = chance = 0.0
-    for table in confusions:
-        steps = np.abs(np.subtract.outer(np.arange(len(table)), np.arange(len(table))))
-        cost = {None: steps > 0, "linear": steps, "quadratic": steps**2}[weights]
-        observed += (table * cost).sum()
-        chance += table.sum(axis=1) @ cost @ table.sum(axis=0) / max(table.sum(), 1)
+    terms = (kappa_terms(table, weights=weights) for table in confusions)
+    return beyond_chance(sum(terms, np.zeros(2)))
+
+
+def kappa_terms(tables: Ints | Floats, *, weights: Weights = None) -> Floats:
+    """The observed and the expected disagreement of a table, or of each in a stack."""
+    steps = np.abs(np.subtract.outer(*2 * [np.arange(tables.shape[-1])]))
+    cost = {None: steps > 0, "linear": steps, "quadratic": steps**2}[weights]
+    rows, columns = tables.sum(axis=-1), tables.sum(axis=-2)
+    chance = (rows @ cost * columns).sum(axis=-1) / np.maximum(rows.sum(axis=-1), 1e-300)
+    return np.array([(tables * cost).sum(axis=(-2, -1)), chance])
+
+
+def beyond_chance(terms: Floats) -> float:
+    observed, chance = terms.ravel()
     return float(1 - observed / chance) if chance else np.nan
+
+
+def mean_kappa(tables: Floats, *, weights: Weights = None) -> float:
+    """The mean κ of a stack of tables, weighted by overlap, over those where it is defined."""
+    observed, chance = kappa_terms(tables, weights=weights)
+    defined = chance > 0
+    overlap = tables.sum(axis=(1, 2))[defined]
+    return beyond_chance(np.array([overlap @ (observed[defined] / chance[defined]), overlap.sum()]))
+
+
+def fleiss(*coincidences: Floats) -> float:
+    """Fleiss' κ (1971): nominal α with chance drawn with replacement. Strata pool as there."""
+    used = [(matrix.sum(axis=0), np.trace(matrix)) for matrix in coincidences if matrix.any()]
+    terms = (np.array([n.sum() - same, n.sum() - n @ n / n.sum()]) for n, same in used)
+    return beyond_chance(sum(terms, np.zeros(2)).round(9))
 
 
 def exact(confusion: Ints) -> float:

@@ -42,6 +42,17 @@ class Graph:
         return np.flatnonzero(kept), (np.cumsum(kept) - 1)[self.pairs[edges]], self.weights[edges]
 
 
+def unlinked(n: int, pairs: Ints) -> Bools:
+    """The usages outside the largest part that the pairs connect.
+
+    No judgment says whether they share a sense with the rest, yet they form clusters of their own.
+    """
+    from lscd_core.clustering.signed import components  # SciPy is slow to load.
+
+    part = components(n, *pairs.T)
+    return (part != np.bincount(part, minlength=1).argmax()) | (len(pairs) == 0)
+
+
 def build(
     n: int,
     *,

@@ -1,14 +1,21 @@
 """Agreement figures for one word or many, from their tallies."""
 
-from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from lscd_core import agreement
-from lscd_site.annotation.gold.figures import ratio, stored
-from lscd_site.annotation.gold.tallies import Tally
+from lscd_core.uncertainty import intervals
+from lscd_site.annotation.evidence import Evidence
+from lscd_site.annotation.gold.figures import ends, ratio, stored
+from lscd_site.annotation.gold.tallies import Tally, grouped, sense_labels, sense_ratings
 from lscd_site.annotation.models import Task
+
+MAX_ANNOTATORS = 30
+"""With more, as in a crowd study, figures for every two annotators are left out."""
 
 
 def figures(words: list[dict[str, Any]]) -> dict[str, Any]:
@@ -17,19 +24,64 @@ def figures(words: list[dict[str, Any]]) -> dict[str, Any]:
     if pairs := [word[Task.PAIRS] for word in words if Task.PAIRS in word]:
         judgments = sum(count for word in pairs for _, count in word["judgments"])
         total = Tally.total([Tally.load(word) for word in pairs])
-        result[Task.PAIRS] = pair_figures(total) | {"judgments_total": judgments}
+        zeros = sum(word["zeros"] for word in pairs) / judgments
+        result[Task.PAIRS] = pair_figures(total) | {"judgments_total": judgments, "zeros": zeros}
     if senses := [word[Task.SENSES] for word in words if Task.SENSES in word]:
-        by_period = defaultdict(list)
-        by_word = []
-        for word in senses:
-            tallies = {part["period"]: Tally.load(part) for part in word}
-            by_word.append(Tally.total(list(tallies.values())))
-            for period, tally in tallies.items():
-                by_period[period].append(tally)
-        result[Task.SENSES] = sense_figures(by_word) | {
-            "periods": [{"period": pk} | sense_figures(strata) for pk, strata in by_period.items()]
+        by_period = grouped((part for word in senses for part in word), itemgetter("period"))
+        result[Task.SENSES] = sense_figures(sense_strata(words)) | {
+            "periods": [
+                {"period": pk} | sense_figures([Tally.load(part) for part in parts])
+                for pk, parts in by_period.items()
+            ]
         }
     return result
+
+
+def of_word(evidence: Evidence, tallies: dict[str, Any]) -> dict[str, Any]:
+    """A word's figures, with intervals for α and, where two annotators did the work, for κ."""
+    found = figures([tallies])
+    if Task.PAIRS in found:
+        ratings, pairs = evidence.graph.ratings(), evidence.graph.pairs
+        found[Task.PAIRS] |= ends("kri_full", intervals.alpha(ratings, pairs, level="ordinal"))
+        if len(couples := list(ratings.confusions())) == 1:
+            kappa = intervals.kappa(ratings, couples[0], pairs, weights="linear")
+            found[Task.PAIRS] |= ends("kappa_weighted", kappa)
+    if Task.SENSES in found:
+        ratings = sense_ratings(*sense_labels(evidence))
+        found[Task.SENSES] |= ends("alpha", intervals.alpha(ratings, level="nominal"))
+        if len(couples := list(ratings.confusions())) == 1:
+            found[Task.SENSES] |= ends("kappa", intervals.kappa(ratings, couples[0]))
+    return found
+
+
+def of_project(words: list[dict[str, Any]]) -> dict[str, Any]:
+    """The figures of all words, with intervals from resampling words."""
+    found = figures(words)
+    if pairs := [Tally.load(word[Task.PAIRS]) for word in words if Task.PAIRS in word]:
+        alpha = partial(agreement.alpha, level="ordinal")
+        found[Task.PAIRS] |= _over("kri_full", [tally.coincidences for tally in pairs], alpha)
+        couples = sorted({couple for tally in pairs for couple in tally.confusions})
+        if 0 < len({who for couple in couples for who in couple}) <= MAX_ANNOTATORS:
+            none = np.zeros_like(pairs[0].coincidences)
+            stacks = [[tally.confusions.get(couple, none) for couple in couples] for tally in pairs]
+            kappa = partial(agreement.mean_kappa, weights="linear")
+            found[Task.PAIRS] |= _over("kappa_weighted", stacks, kappa)
+    if Task.SENSES in found:
+        terms = [
+            sum(map(agreement.kappa_terms, tally.confusions.values()), np.zeros(2))
+            for tally in sense_strata(words)
+        ]
+        found[Task.SENSES] |= _over("kappa", terms, agreement.beyond_chance)
+    return found
+
+
+def _over(name: str, tables: list[Any], statistic: Callable[..., float]) -> dict[str, Any]:
+    return ends(name, intervals.over_words(tables, statistic))
+
+
+def sense_strata(words: list[dict[str, Any]]) -> list[Tally]:
+    labelled = [word[Task.SENSES] for word in words if Task.SENSES in word]
+    return [Tally.total([Tally.load(part) for part in parts]) for parts in labelled]
 
 
 def pair_figures(tally: Tally) -> dict[str, Any]:
@@ -42,9 +94,13 @@ def pair_figures(tally: Tally) -> dict[str, Any]:
             "kri_full": stored(agreement.alpha(tally.coincidences, level="ordinal")),
             "spr_mean_weighted": mean(agreement.spearman),
             "kappa_weighted": mean(agreement.kappa, weights="linear"),
+            "kappa_quadratic": mean(agreement.kappa, weights="quadratic"),
+            "kappa": mean(agreement.kappa),
             "exact": mean(agreement.exact),
             "overlap": sum(int(table.sum()) for table in tally.confusions.values()),
             "labels": int(tally.totals.sum()),
+            "shared": tally.shared,
+            "unanimous": ratio(tally.unanimous, tally.shared),
         }
     )
 
@@ -58,13 +114,17 @@ def sense_figures(strata: list[Tally]) -> dict[str, Any]:
     """Each word is a stratum, so that telling one word from another earns no agreement."""
     tables = [table for tally in strata for table in tally.confusions.values()]
     overlap = sum(int(table.sum()) for table in tables)
+    shared = sum(tally.shared for tally in strata)
     return _with_reason(
         {
             "kappa": stored(agreement.kappa(*tables)),
             "alpha": stored(agreement.alpha(*(t.coincidences for t in strata), level="nominal")),
+            "fleiss": stored(agreement.fleiss(*(tally.coincidences for tally in strata))),
             "exact": ratio(sum(int(np.trace(table)) for table in tables), overlap),
             "overlap": overlap,
             "labels": sum(int(tally.totals.sum()) for tally in strata),
+            "shared": shared,
+            "unanimous": ratio(sum(tally.unanimous for tally in strata), shared),
         }
     )
 

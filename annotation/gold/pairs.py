@@ -1,5 +1,6 @@
 """A word's gold from pairs. Keys are the column names of the published WUG statistics."""
 
+from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
@@ -9,25 +10,49 @@ from lscd_core import change
 from lscd_core.arrays import Bools
 from lscd_core.graph import NOISE, Graph
 from lscd_core.sampling import pair_count
+from lscd_core.uncertainty import intervals, margins, priority
+from lscd_core.uncertainty.bootstrap import Interval
 from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.gold.clusters import Clusters
-from lscd_site.annotation.gold.figures import ratio, stored
+from lscd_site.annotation.gold.figures import ends, interval_in, ratio, stored
+from lscd_site.annotation.models import Depth
 from lscd_site.datasets.models import Period, Project
 
 
+MAX_UNLINKED = 0.05
+"""With a greater share of a period's usages unlinked, cluster-based change is not a finding."""
+QUICK_SPANS = 6
+"""With more pairs of periods, only the widest has intervals until the word is checked."""
+
+
 def compute(
-    project: Project, periods: list[Period], evidence: Evidence, clusters: Clusters
+    project: Project, periods: list[Period], evidence: Evidence, clusters: Clusters, alpha: Interval
 ) -> dict[str, Any]:
-    """`stats` of the graph, and `changes` with an entry for every two periods."""
-    period_ids = np.array([usage.period_id or 0 for usage in evidence.usages])
+    """`stats` of the graph, `changes` for every two periods, and the `need` for more annotation."""
+    graph, spans = evidence.graph, spans_of(periods, evidence)
+    widest = (periods[0].pk, periods[-1].pk) if periods else None
+    changes = {}
+    for (a, b), span in spans.items():
+        found = {"period1": a, "period2": b} | _change(project, graph, clusters, *span)
+        found |= _doubts(found, clusters, *span)
+        if len(spans) <= QUICK_SPANS or (a, b) == widest or clusters.depth == Depth.CHECKED:
+            counts = found["cluster_freq_dist1"], found["cluster_freq_dist2"]
+            found |= ends("graded", intervals.graded(*counts))
+            found |= ends("COMPARE", intervals.mean_weight(graph.pairs, graph.weights, *span))
+        changes[a, b] = found
     return {
-        "stats": _stats(project, evidence.graph, clusters),
-        "changes": [
-            {"period1": a.pk, "period2": b.pk}
-            | _change(project, evidence.graph, clusters, period_ids == a.pk, period_ids == b.pk)
-            for a, b in combinations(periods, 2)
-        ],
+        "stats": _stats(project, graph, clusters),
+        "changes": list(changes.values()),
+        "need": _need(graph, clusters, changes.get(widest or (0, 0)), alpha),
     }
+
+
+def spans_of(
+    periods: list[Period], evidence: Evidence
+) -> dict[tuple[int, int], tuple[Bools, Bools]]:
+    """For every two periods, which usages lie in each."""
+    ids = np.array([usage.period_id or 0 for usage in evidence.usages])
+    return {(a.pk, b.pk): (ids == a.pk, ids == b.pk) for a, b in combinations(periods, 2)}
 
 
 def _stats(project: Project, graph: Graph, clusters: Clusters) -> dict[str, Any]:
@@ -61,6 +86,11 @@ def _stats(project: Project, graph: Graph, clusters: Clusters) -> dict[str, Any]
         "imported": int(clusters.imported),
         "clusters": int((sizes > 0).sum()),
         "unjudged_nodes": len(clusters.labels) - len(np.unique(graph.pairs)),
+        "unlinked_nodes": int(clusters.unlinked.sum()),
+        "pins": clusters.pins,
+        "better_loss": clusters.better.loss if clusters.better else None,
+        "ties": len(clusters.ties.labellings) if clusters.ties else None,
+        "ties_complete": int(clusters.ties.complete) if clusters.ties else None,
     }
 
 
@@ -96,6 +126,43 @@ def _change(
         "gained": gained if known else [],
         "lost": lost if known else [],
     }
+
+
+def _doubts(found: dict[str, Any], clusters: Clusters, *span: Bools) -> dict[str, Any]:
+    """What else the change could have been: with more pairs, other clusters or other usages."""
+    if found["change_graded"] is None:
+        return {"incomplete": 0}
+    limits = {name: (found[f"{name}1"], found[f"{name}2"]) for name in "kn"}
+    counts = (change.frequencies(clusters.labels, period) for period in span)
+    doubts = {
+        "incomplete": int(any(clusters.unlinked[period].mean() > MAX_UNLINKED for period in span)),
+        "margin": margins.change(*counts, **limits).binary,
+    }
+    if clusters.ties:
+        tied = clusters.ties.change_range(*span, **limits)
+        doubts |= {
+            "tied_graded_low": tied.graded[0],
+            "tied_graded_high": tied.graded[1],
+            "tied_binary": int(len(tied.binary) > 1),
+            "tied_gain": int(len(tied.gain) > 1),
+            "tied_loss": int(len(tied.loss) > 1),
+        }
+    if clusters.better:
+        counts = (change.frequencies(clusters.better.labels, period) for period in span)
+        doubts["better_graded"] = stored(change.graded(*counts))
+    return doubts
+
+
+def _need(
+    graph: Graph, clusters: Clusters, found: dict[str, Any] | None, alpha: Interval
+) -> dict[str, Any]:
+    figures: dict[str, Any] = {}
+    if found and found["nodes1"] and found["nodes2"]:
+        figures["compare"] = interval_in(found, "COMPARE")
+        if not found["incomplete"]:
+            figures["graded"] = interval_in(found | {"graded": found["change_graded"]}, "graded")
+            figures |= {"margin": found.get("margin"), "label_ties": bool(found.get("tied_binary"))}
+    return asdict(priority.need(graph, clusters.labels, alpha=alpha, **figures))
 
 
 def _thresholds(project: Project, usages: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from lscd_site.annotation.gold.refresh import stale
-from lscd_site.annotation.models import ProjectGold, WordGold
+from lscd_site.annotation.models import Depth, ProjectGold, WordGold
 from lscd_site.datasets.models import Project, Sense, Word
 
 
@@ -36,7 +36,7 @@ class Names:
 
 
 def words_with_gold(project: Project) -> QuerySet[Word]:
-    heavy = ("gold__tallies", "gold__clusters", "gold__labels")
+    heavy = ("gold__tallies", "gold__clusters", "gold__labels", "gold__halves")
     return project.words.select_related("gold").defer(*heavy)
 
 
@@ -49,8 +49,16 @@ def stale_count(project: Project) -> int:
 
 
 def project_agreement(names: Names) -> dict[str, Any]:
-    gold = ProjectGold.objects.filter(project=names.project).first()
+    gold = ProjectGold.objects.filter(project=names.project).only("agreement").first()
     return named_agreement(names, gold.agreement) if gold else {}
+
+
+def ceilings(project: Project) -> dict[str, Any] | None:
+    """The Spearman correlation that a perfect model can expect: `wic`, and `graded` and `compare`
+    for every two `periods`. None until all words are checked, or if no pair was judged twice."""
+    found = ProjectGold.objects.filter(project=project).values_list("ceilings", flat=True).first()
+    names = Names(project)
+    return found and found | {"periods": [names.groupings(span) for span in found["periods"]]}
 
 
 def named_agreement(names: Names, agreement: dict[str, Any]) -> dict[str, Any]:
@@ -107,6 +115,8 @@ def word_summary(names: Names, word: Word) -> dict[str, Any]:
         return summary | {"stale": True}
     return summary | {
         "stale": gold.revision != word.revision,
+        "checked": gold.depth == Depth.CHECKED,
+        "need": gold.pairs["need"] if gold.pairs else None,
         "usages": gold.usage_count,
         "agreement": named_agreement(names, gold.agreement),
         "graph": gold.pairs["stats"] if gold.pairs else None,

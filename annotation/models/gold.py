@@ -2,7 +2,8 @@
 
 from django.db import models
 
-from lscd_site.annotation.models.subjects import AboutUsages, Task
+from lscd_site.annotation.models.annotators import Annotator
+from lscd_site.annotation.models.subjects import AboutUsages
 from lscd_site.datasets.models import Project, Staged, Word
 
 
@@ -15,12 +16,46 @@ class ImportedClusters(Staged):
     created = models.DateTimeField(auto_now_add=True)
 
 
+class Pin(AboutUsages):
+    """An adjudicator's ruling that two usages share a cluster, or do not."""
+
+    together = models.BooleanField()
+    annotator = models.ForeignKey(Annotator, models.RESTRICT, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["usage", "other"], name="one_pin")]
+
+
+class ClusterName(models.Model):
+    """Cluster numbers change, so a name belongs to the usages that it was given to."""
+
+    word = models.ForeignKey(Word, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=200)
+    usages = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Depth(models.IntegerChoices):
+    """How much work went into a word's gold."""
+
+    DRAFT = 0
+    """The proof was cut short, to keep up with annotators."""
+    FULL = 1
+    CHECKED = 2
+    """Also the ties, the proof of imported clusters and the ceiling for models."""
+
+
 class WordGold(models.Model):
     """The JSON fields are described where they are made, in the `gold` package."""
 
     word = models.OneToOneField(Word, models.CASCADE, primary_key=True, related_name="gold")
     revision = models.BigIntegerField()
     """The word's revision that this was computed from. It is stale if that has moved on."""
+    depth = models.PositiveSmallIntegerField(choices=Depth, default=Depth.FULL)
     usage_count = models.PositiveIntegerField()
     pairs = models.JSONField(null=True)
     senses = models.JSONField(null=True)
@@ -31,25 +66,17 @@ class WordGold(models.Model):
     """[usage id, cluster] entries, with the clusters in the order of the frequency lists."""
     labels = models.JSONField()
     """[usage id, sense id] entries."""
+    halves = models.JSONField(null=True)
+    """The figures from each half of the judgments, which give the project's ceiling."""
 
 
 class ProjectGold(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="gold")
     revision = models.BigIntegerField()
-    """The sum of the revisions of the words' gold that this was computed from."""
+    """A sum that rises with the revision and the depth of each word's gold."""
     agreement = models.JSONField()
+    details = models.JSONField(default=dict)
+    """Agreement by annotator, period and round."""
+    ceilings = models.JSONField(null=True)
+    """None until every word is checked."""
     computed = models.DateTimeField(auto_now=True)
-
-
-class Disagreement(AboutUsages):
-    """A subject that waits for an adjudicator."""
-
-    task = models.CharField(max_length=10, choices=Task)
-    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
-    priority = models.FloatField()
-    decided = models.BooleanField()
-    """Whether there is a decision, made before the latest judgment came."""
-
-    class Meta:
-        ordering = ["-priority", "usage_id", "other_id"]
-        indexes = [models.Index(fields=["project", "-priority", "usage", "other"], name="queue")]

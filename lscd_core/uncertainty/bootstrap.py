@@ -10,8 +10,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import ndtri, stdtrit
 
 from lscd_core.arrays import Floats, Ints
 
@@ -46,6 +44,8 @@ def interval(
 
     `pairs[i]` holds item i's two usages; without `pairs` the items are independent.
     """
+    from scipy.special import ndtri, stdtrit  # Slow to load, and pages need only `Interval`.
+
     total = np.tensordot(np.bincount(kind, minlength=len(tables)), tables, 1)
     estimate = statistic(total)
     if math.isnan(estimate) or len(kind) < MIN_ITEMS:
@@ -85,6 +85,8 @@ def _standard_error(influence: Floats, units: Ints) -> tuple[float, float]:
 
 
 def _resample(tables: Floats, kind: Ints, units: Ints) -> Floats:
+    from scipy.sparse import csr_array
+
     rng, m = np.random.default_rng(0), len(kind)
     of_kind = csr_array((np.ones(m), (kind, np.arange(m))), shape=(len(tables), m))
     batch = max(1, BATCH_CELLS // m)

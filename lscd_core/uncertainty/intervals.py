@@ -54,14 +54,14 @@ def kappa(
 
 
 def over_words(tables: ArrayLike, statistic: Callable[..., float]) -> Interval:
-    """A project's agreement, from one coincidence or confusion matrix for each word.
+    """A project's agreement, from one array for each word, such as its coincidence matrix.
 
     Words are resampled whole, so the interval speaks of other words like these.
     """
     given = np.asarray(tables, dtype=float)
     if not len(given):
         return Interval(np.nan)
-    used = given[given.any(axis=(1, 2))]
+    used = given[given.reshape(len(given), -1).any(axis=1)]
     distinct, kind = np.unique(used, axis=0, return_inverse=True)
     return interval(statistic, distinct, kind, None, AGREEMENT_BOUNDS)
 

@@ -1,7 +1,7 @@
 """Which words need more annotation, and why. The score orders words; it is no probability."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -19,7 +19,8 @@ LOW_ALPHA = 0.667
 class Reason:
     code: str
     weight: float
-    text: str
+    figures: dict[str, float] = field(default_factory=dict)
+    """What a sentence about it would mention."""
 
 
 @dataclass(frozen=True)
@@ -44,23 +45,18 @@ def need(
     to flip the change label, and `label_ties` whether equally good clusterings disagree on it."""
     reasons = _gaps(graph, labels)
     if label_ties:
-        reasons.append(Reason("tie", 0.7, "Equally good clusterings disagree on change."))
+        reasons.append(Reason("tie", 0.7))
     if margin is not None and margin <= CLOSE_MARGIN:
-        text = f"The change label could flip with {_count(margin, 'usage')}."
-        reasons.append(Reason("margin", 0.4 / margin, text))
-    for code, name, figure, wide in (
-        ("graded", "Graded change", graded, WIDE_GRADED),
-        ("compare", "COMPARE", compare, WIDE_COMPARE),
-    ):
+        reasons.append(Reason("margin", 0.4 / margin, {"n": margin}))
+    for code, figure, wide in ("graded", graded, WIDE_GRADED), ("compare", compare, WIDE_COMPARE):
         if figure and figure.width > wide:
-            text = f"{name} could be anywhere from {figure.low:.2f} to {figure.high:.2f}."
-            reasons.append(Reason(code, min(0.2 * figure.width / wide, 0.5), text))
+            ends = {"low": figure.low, "high": figure.high}
+            reasons.append(Reason(code, min(0.2 * figure.width / wide, 0.5), ends))
     if compare and math.isnan(compare.width):
-        reasons.append(Reason("compare", 0.6, "Too few pairs across the periods are judged."))
+        reasons.append(Reason("across", 0.6))
     # Where nearly every judgment is the same, α is low although annotators agree.
     if alpha and alpha.estimate < LOW_ALPHA and (clash := _clashes(graph)) > 0.05:
-        text = f"Annotators disagree on whether {clash:.0%} of their shared pairs are related."
-        reasons.append(Reason("agreement", min(clash, 0.5), text))
+        reasons.append(Reason("agreement", min(clash, 0.5), {"percent": 100 * clash}))
     reasons.sort(key=lambda reason: -reason.weight)
     return Need(1 - math.prod(1 - reason.weight for reason in reasons), tuple(reasons))
 
@@ -70,15 +66,13 @@ def _gaps(graph: Graph, labels: Ints) -> list[Reason]:
     kept = labels >= 0
     judged = graph.pairs[~np.isnan(graph.weights) & kept[graph.pairs].all(axis=1)]
     if alone := int(kept.sum()) - len(np.unique(judged)):
-        text = f"No judgment yet places {_count(alone, 'usage')}."
-        reasons.append(Reason("unjudged", math.sqrt(alone / kept.sum()), text))
+        reasons.append(Reason("unjudged", math.sqrt(alone / kept.sum()), {"n": alone}))
     large = np.bincount(labels[kept]) > 1
     ends = np.sort(labels[judged], axis=1)
     compared = np.unique(ends[(ends[:, 0] != ends[:, 1]) & large[ends].all(axis=1)], axis=0)
     couples = math.comb(int(large.sum()), 2)
     if missing := couples - len(compared):
-        text = f"No judgment compares {_count(missing, 'pair')} of clusters; they may be one sense."
-        reasons.append(Reason("uncompared", 0.3 + 0.4 * missing / couples, text))
+        reasons.append(Reason("uncompared", 0.3 + 0.4 * missing / couples, {"n": missing}))
     return reasons
 
 
@@ -87,7 +81,3 @@ def _clashes(graph: Graph) -> float:
     counts = graph.ratings().counts()
     clashing = counts[:, :2].any(axis=1) & counts[:, 2:].any(axis=1)
     return float(clashing.sum() / max(int((counts.sum(axis=1) > 1).sum()), 1))
-
-
-def _count(n: int, noun: str) -> str:
-    return f"{n} {noun}{'s' * (n != 1)}"

@@ -114,14 +114,14 @@ def test_a_settled_word_needs_nothing():
 def test_need_gives_its_reasons_weightiest_first():
     word, labels = judged(6, [(0, 1), (2, 3)], [4, 4], [2, 4]), np.array([0, 0, 1, 1, 2, -1])
     plain = priority.need(word, labels)
-    assert [reason.text for reason in plain.reasons] == [
-        "No judgment compares 1 pair of clusters; they may be one sense.",
-        "No judgment yet places 1 usage.",
+    assert [(reason.code, reason.figures) for reason in plain.reasons] == [
+        ("uncompared", {"n": 1}),
+        ("unjudged", {"n": 1}),
     ]
     figures = {"graded": Interval(0.3, 0, 0.6), "compare": Interval(np.nan), "alpha": Interval(0)}
     worse = priority.need(word, labels, **figures, margin=1, label_ties=True)
     codes = [reason.code for reason in worse.reasons]
-    assert codes[2:] == ["compare", "agreement", "unjudged", "margin", "graded"]
+    assert codes[2:] == ["across", "agreement", "unjudged", "margin", "graded"]
     assert 0 < plain.score < worse.score < 1
 
 

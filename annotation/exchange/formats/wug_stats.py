@@ -16,17 +16,17 @@ STATS = [
     *("conflicts_between_clusters", "conflicts_within_clusters"),
     *("uncompared_cluster_combinations", "uncompared_multi_cluster_combinations"),
     *("excluded_nodes", "judgments_per_edge", "edgeshares", "nodes", "judgments_total"),
-    *("optimal", "lower_bound"),
+    *("optimal", "lower_bound", "better_loss", "ties", "ties_complete", "pins", "unlinked_nodes"),
 ]
 GROUPINGS = [
     *("lemma", "grouping", "nodes", "nodes1", "nodes2"),
     *(f"cluster_{kind}_dist{period}" for kind in ("freq", "prob") for period in ("", "1", "2")),
     *("change_binary", "change_binary_gain", "change_binary_loss", "change_graded"),
     *("k1", "n1", "k2", "n2", "EARLIER", "LATER", "COMPARE"),
+    *("graded_low", "graded_high", "COMPARE_low", "COMPARE_high", "margin", "incomplete"),
+    *("tied_graded_low", "tied_graded_high", "tied_binary"),
 ]
 AGREEMENT = ["data", "kri_full", "kri2_full", "spr_mean_weighted", "judgments_total"]
-MAX_ANNOTATORS = 30
-"""With more, as in a crowd study, the columns for every two annotators are left out."""
 
 
 class Statistics:
@@ -68,7 +68,7 @@ class Statistics:
         name = self._export.annotator
         couples = sorted(whole.confusions, key=lambda couple: sorted(map(name, couple)))
         people = sorted(everyone, key=name)
-        if len(people) > MAX_ANNOTATORS:
+        if len(people) > agreement.MAX_ANNOTATORS:
             couples, people = [], []
 
         rows = []

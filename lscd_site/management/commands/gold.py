@@ -13,8 +13,13 @@ class Command(LscdCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("slug", metavar="SLUG")
         parser.add_argument("--recluster", action="store_true", help="set imported clusters aside")
+        parser.add_argument(
+            "--check",
+            action="store_true",
+            help="also look for ties, test imported clusters, and find the ceiling for models",
+        )
 
-    def handle(self, *, slug: str, recluster: bool, **_: Any) -> None:
+    def handle(self, *, slug: str, recluster: bool, check: bool, **_: Any) -> None:
         project = project_named(slug)
         choose_clusters(project, recluster=recluster)
-        self.run_job("gold", project.pk)
+        self.run_job("check" if check else "gold", project.pk)
