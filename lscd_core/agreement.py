@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from lscd_core.arrays import Bools, Floats, Ints, crosstab
+from lscd_core.arrays import Floats, Ints, crosstab
 
 type Weights = Literal["linear", "quadratic"] | None
 
@@ -23,10 +23,6 @@ class Ratings:
     annotator: Ints
     category: Ints
     k: int
-
-    def only(self, chosen: Bools) -> Ratings:
-        item = np.unique(self.item[chosen], return_inverse=True)[1]
-        return Ratings(item, self.annotator[chosen], self.category[chosen], self.k)
 
     def counts(self) -> Ints:
         """(items, k): how many annotators chose each category."""

@@ -11,7 +11,7 @@ from lscd_core import agreement
 from lscd_core.uncertainty import intervals
 from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.gold.figures import ends, ratio, stored
-from lscd_site.annotation.gold.tallies import Tally, grouped, sense_labels, sense_ratings
+from lscd_site.annotation.gold.tallies import SCALED, Tally, grouped, sense_labels, sense_ratings
 from lscd_site.annotation.models import Task
 
 MAX_ANNOTATORS = 30
@@ -21,11 +21,10 @@ MAX_ANNOTATORS = 30
 def figures(words: list[dict[str, Any]]) -> dict[str, Any]:
     """Figures by task. `undefined` gives the reason for those that are None."""
     result: dict[str, Any] = {}
-    if pairs := [word[Task.PAIRS] for word in words if Task.PAIRS in word]:
-        judgments = sum(count for word in pairs for _, count in word["judgments"])
-        total = Tally.total([Tally.load(word) for word in pairs])
-        zeros = sum(word["zeros"] for word in pairs) / judgments
-        result[Task.PAIRS] = pair_figures(total) | {"judgments_total": judgments, "zeros": zeros}
+    for task, tallies in scaled(words).items():
+        judgments = sum(count for word in tallies for _, count in word["judgments"])
+        zeros = sum(word["zeros"] for word in tallies) / judgments
+        result[task] = pair_figures(total(tallies)) | {"judgments_total": judgments, "zeros": zeros}
     if senses := [word[Task.SENSES] for word in words if Task.SENSES in word]:
         by_period = grouped((part for word in senses for part in word), itemgetter("period"))
         result[Task.SENSES] = sense_figures(sense_strata(words)) | {
@@ -57,15 +56,16 @@ def of_word(evidence: Evidence, tallies: dict[str, Any]) -> dict[str, Any]:
 def of_project(words: list[dict[str, Any]]) -> dict[str, Any]:
     """The figures of all words, with intervals from resampling words."""
     found = figures(words)
-    if pairs := [Tally.load(word[Task.PAIRS]) for word in words if Task.PAIRS in word]:
+    for task, tallies in scaled(words).items():
+        pairs = [Tally.load(tally) for tally in tallies]
         alpha = partial(agreement.alpha, level="ordinal")
-        found[Task.PAIRS] |= _over("kri_full", [tally.coincidences for tally in pairs], alpha)
+        found[task] |= _over("kri_full", [tally.coincidences for tally in pairs], alpha)
         couples = sorted({couple for tally in pairs for couple in tally.confusions})
         if 0 < len({who for couple in couples for who in couple}) <= MAX_ANNOTATORS:
             none = np.zeros_like(pairs[0].coincidences)
             stacks = [[tally.confusions.get(couple, none) for couple in couples] for tally in pairs]
             kappa = partial(agreement.mean_kappa, weights="linear")
-            found[Task.PAIRS] |= _over("kappa_weighted", stacks, kappa)
+            found[task] |= _over("kappa_weighted", stacks, kappa)
     if Task.SENSES in found:
         terms = [
             sum(map(agreement.kappa_terms, tally.confusions.values()), np.zeros(2))
@@ -79,9 +79,18 @@ def _over(name: str, tables: list[Any], statistic: Callable[..., float]) -> dict
     return ends(name, intervals.over_words(tables, statistic))
 
 
+def scaled(words: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+    """The words' tallies for each task on the scale that has any."""
+    found = {task.value: [word[task] for word in words if task in word] for task in SCALED}
+    return {task: tallies for task, tallies in found.items() if tallies}
+
+
+def total(tallies: list[dict[str, Any]]) -> Tally:
+    return Tally.total([Tally.load(tally) for tally in tallies])
+
+
 def sense_strata(words: list[dict[str, Any]]) -> list[Tally]:
-    labelled = [word[Task.SENSES] for word in words if Task.SENSES in word]
-    return [Tally.total([Tally.load(part) for part in parts]) for parts in labelled]
+    return [total(word[Task.SENSES]) for word in words if Task.SENSES in word]
 
 
 def pair_figures(tally: Tally) -> dict[str, Any]:

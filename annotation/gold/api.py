@@ -72,5 +72,6 @@ class WordAPI(ProjectAPI):
             identifiers = dict(word.usages.values_list("id", "identifier"))
             data["presence"] = queries.presence(names, gold)
             data["clusters"] = {identifiers[usage]: cluster for usage, cluster in gold.clusters}
-            data["senses"] = {identifiers[u]: names.senses[pk][s].key for u, s in gold.labels}
+            senses = names.senses[pk]
+            data["senses"] = {identifiers[u]: senses[s].key for u, s in gold.labels if s in senses}
         return Response(data)

@@ -20,32 +20,24 @@ def details(words: list[dict[str, Any]]) -> dict[str, Any]:
     `confusion` adds up all couples' tables. Senses have tables only for a single word.
     """
     found: dict[str, Any] = {}
-    if pairs := [word[Task.PAIRS] for word in words if Task.PAIRS in word]:
-        whole, given = _total(pairs), Counter[int]()
+    for task, pairs in agreement.scaled(words).items():
+        whole, given = agreement.total(pairs), Counter[int]()
         for word in pairs:
             given.update(dict(word["judgments"]))
-
-        def figures(tables: list[Ints]) -> dict[str, Any]:
-            return agreement.pair_figures(_as_tally(tables))
-
-        found[Task.PAIRS] = _people([whole], figures, with_tables=True) | {
+        found[task] = _people([whole], _on_scale, with_tables=True) | {
             "judgments": sorted(given.items()),
             "totals": whole.totals.tolist(),
             **{
                 name: [
-                    {key: parts[0][key]} | agreement.pair_figures(_total(parts))
+                    {key: parts[0][key]} | agreement.pair_figures(agreement.total(parts))
                     for parts in _parts([word[name] for word in pairs], key)
                 ]
                 for name, key in (("periods", "periods"), ("rounds", "round"))
             },
         }
     if strata := agreement.sense_strata(words):
-
-        def of_senses(tables: list[Ints]) -> dict[str, Any]:
-            return agreement.sense_figures([_as_tally([table]) for table in tables])
-
-        found[Task.SENSES] = _people(strata, of_senses, with_tables=len(strata) == 1) | {
-            "senses": next(word[Task.SENSES][0]["senses"] for word in words if Task.SENSES in word),
+        found[Task.SENSES] = _people(strata, _of_senses, with_tables=len(strata) == 1) | {
+            "answers": next(word["answers"] for word in words if "answers" in word),
             "rounds": [
                 {"round": parts[0]["round"]} | agreement.sense_figures([*map(Tally.load, parts)])
                 for parts in _parts([word.get("sense_rounds", []) for word in words], "round")
@@ -54,12 +46,16 @@ def details(words: list[dict[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _total(tallies: list[dict[str, Any]]) -> Tally:
-    return Tally.total([Tally.load(tally) for tally in tallies])
-
-
 def _parts(words: list[list[dict[str, Any]]], key: str) -> list[list[dict[str, Any]]]:
     return list(grouped(chain.from_iterable(words), lambda part: str(part[key])).values())
+
+
+def _on_scale(tables: list[Ints]) -> dict[str, Any]:
+    return agreement.pair_figures(_as_tally(tables))
+
+
+def _of_senses(tables: list[Ints]) -> dict[str, Any]:
+    return agreement.sense_figures([_as_tally([table]) for table in tables])
 
 
 def _as_tally(tables: list[Ints]) -> Tally:

@@ -38,7 +38,10 @@ def of_project(project: Project) -> list[str]:
         (_("Unproved, with loss and lower bound: %s."), gaps),
         (_("A clustering with a lower loss than the imported one exists: %s."), better),
         (_("Equally good clusterings disagree on change: %s."), flagged("tied_binary")),
-        (_("Too few pairs are judged to read change from the clusters: %s."), flagged("incomplete")),
+        (
+            _("Too few pairs are judged to read change from the clusters: %s."),
+            flagged("incomplete"),
+        ),
     ]:
         if words:
             more = ", …" * (len(words) > MAX_LISTED)

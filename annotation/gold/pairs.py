@@ -18,7 +18,6 @@ from lscd_site.annotation.gold.figures import ends, interval_in, ratio, stored
 from lscd_site.annotation.models import Depth
 from lscd_site.datasets.models import Period, Project
 
-
 MAX_UNLINKED = 0.05
 """With a greater share of a period's usages unlinked, cluster-based change is not a finding."""
 QUICK_SPANS = 6

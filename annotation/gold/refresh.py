@@ -25,7 +25,9 @@ THREADS = os.process_cpu_count() or 1
 
 def stale(words: QuerySet[Word], depth: Depth = Depth.DRAFT) -> QuerySet[Word]:
     """The words whose gold is behind their evidence, or had less work than `depth`."""
-    return words.filter(Q(gold=None) | Q(gold__revision__lt=F("revision")) | Q(gold__depth__lt=depth))
+    return words.filter(
+        Q(gold=None) | Q(gold__revision__lt=F("revision")) | Q(gold__depth__lt=depth)
+    )
 
 
 def refresh(attempt: Attempt, project: Project, depth: Depth = Depth.FULL) -> int:

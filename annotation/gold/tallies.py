@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,11 @@ from lscd_core import graph
 from lscd_core.agreement import Ratings
 from lscd_core.arrays import Floats, Ints
 from lscd_site.annotation.evidence import Evidence
+from lscd_site.annotation.kinds.senses import answer
 from lscd_site.annotation.models import Item, Task
+
+SCALED = (Task.PAIRS, Task.RATINGS)
+"""The tasks that are answered on the scale from 1 to 4."""
 
 
 @dataclass(frozen=True)
@@ -70,36 +75,37 @@ def studies_of(evidence: Evidence) -> dict[int, str]:
 
 
 def tally_word(evidence: Evidence, studies: dict[int, str]) -> dict[str, Any]:
-    """`pairs`: one tally, with the `judgments` per annotator and tallies for `periods` and
-    `rounds`. `senses`: a tally per period. `sense_rounds`: one per round."""
+    """For each scaled task one tally, with the `judgments` per annotator and tallies for `periods`
+    and `rounds`. `senses`: a tally per period. `sense_rounds`: one per round."""
+    periods = {usage.id: usage.period_id or 0 for usage in evidence.usages}
 
     def round_of(judgment: Any) -> str:
         return judgment.round or studies.get(judgment.item_id, "")
 
-    tallies: dict[str, Any] = {}
-    if judgments := evidence.judgments_of(Task.PAIRS):
-        given = Counter(judgment.annotator_id for judgment in judgments)
-        tallies[Task.PAIRS] = Tally.of(evidence.graph.ratings()).dump() | {
-            "judgments": sorted(given.items()),
-            "zeros": sum(judgment.value == graph.CANNOT_DECIDE for judgment in judgments),
-            "periods": _by_periods(evidence),
-            "rounds": [
-                {"round": name} | Tally.of(_pair_ratings(evidence, mine)).dump()
-                for name, mine in grouped(judgments, round_of).items()
-            ],
-        }
-    labels, senses = sense_labels(evidence)
+    def periods_of(judgment: Any) -> tuple[int, ...]:
+        a, b = periods[judgment.usage_id], periods[judgment.other_id or judgment.usage_id]
+        return (a,) if a == b else (min(a, b), max(a, b))
 
-    def by(key: str, group: Callable[[Any], Any]) -> list[dict[str, Any]]:
+    def parts(rows: list[Any], key: str, group: Callable, rate: Callable) -> list[dict[str, Any]]:
         return [
-            {key: name, "senses": senses} | Tally.of(sense_ratings(mine, senses)).dump()
-            for name, mine in grouped(labels, group).items()
+            {key: name} | Tally.of(rate(mine)).dump() for name, mine in grouped(rows, group).items()
         ]
 
+    tallies: dict[str, Any] = {}
+    for task in SCALED:
+        if judgments := evidence.judgments_of(task):
+            tallies[task] = Tally.of(_scale_ratings(judgments)).dump() | {
+                "judgments": sorted(Counter(j.annotator_id for j in judgments).items()),
+                "zeros": sum(j.value == graph.CANNOT_DECIDE for j in judgments),
+                "periods": parts(judgments, "periods", periods_of, _scale_ratings),
+                "rounds": parts(judgments, "round", round_of, _scale_ratings),
+            }
+    labels, answers = sense_labels(evidence)
     if labels:
-        periods = {usage.id: usage.period_id for usage in evidence.usages}
-        tallies[Task.SENSES] = by("period", lambda label: periods[label.usage_id])
-        tallies["sense_rounds"] = by("round", round_of)
+        rate = partial(sense_ratings, answers=answers)
+        tallies[Task.SENSES] = parts(labels, "period", lambda j: periods[j.usage_id] or None, rate)
+        tallies["sense_rounds"] = parts(labels, "round", round_of, rate)
+        tallies["answers"] = answers
     return tallies
 
 
@@ -110,41 +116,24 @@ def grouped[T, K](rows: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return dict(found)
 
 
-def _by_periods(evidence: Evidence) -> list[dict[str, Any]]:
-    """A tally for the pairs within each period, and for those across each two."""
-    ratings = evidence.graph.ratings()
-    periods = np.array([usage.period_id or 0 for usage in evidence.usages])
-    ends = np.sort(periods[evidence.graph.pairs[ratings.item]], axis=1)
-    spans, span = np.unique(ends, axis=0, return_inverse=True)
-    return [
-        {"periods": ids} | Tally.of(ratings.only(span == number)).dump()
-        for number, ids in enumerate(spans.tolist())
-        if all(ids)
-    ]
-
-
-def _pair_ratings(evidence: Evidence, judgments: list[Any]) -> Ratings:
-    at = evidence.index
+def _scale_ratings(judgments: list[Any]) -> Ratings:
+    """A rating is taken as a pair of a usage and a sense."""
+    ids = [(j.usage_id, j.other_id or -j.sense_id) for j in judgments]
+    distinct, pairs = np.unique(ids, return_inverse=True)
+    annotators, values = zip(*((j.annotator_id, j.value) for j in judgments), strict=True)
     return graph.build(
-        len(at),
-        pairs=[(at[j.usage_id], at[j.other_id]) for j in judgments],
-        annotators=[j.annotator_id for j in judgments],
-        judgments=[j.value for j in judgments],
+        len(distinct), pairs=pairs, annotators=annotators, judgments=values
     ).ratings()
 
 
 def sense_labels(evidence: Evidence) -> tuple[list[Any], list[tuple[int, ...]]]:
-    """The labels that name senses, and their categories. Each set of senses is a category."""
-    labels = [label for label in evidence.judgments_of(Task.SENSES) if _senses(label)]
-    return labels, sorted(set(map(_senses, labels)))
+    """The labels other than “cannot decide”, and their categories: one for each set of senses."""
+    labels = [label for label in evidence.judgments_of(Task.SENSES) if label.value]
+    return labels, sorted(set(map(answer, labels)))
 
 
-def _senses(label: Any) -> tuple[int, ...]:
-    return (label.sense_id,) if label.sense_id else ()
-
-
-def sense_ratings(labels: list[Any], senses: list[tuple[int, ...]]) -> Ratings:
-    number = {chosen: place for place, chosen in enumerate(senses)}
-    rows = [(label.usage_id, label.annotator_id, number[_senses(label)]) for label in labels]
+def sense_ratings(labels: list[Any], answers: list[tuple[int, ...]]) -> Ratings:
+    number = {chosen: place for place, chosen in enumerate(answers)}
+    rows = [(label.usage_id, label.annotator_id, number[answer(label)]) for label in labels]
     usage, annotator, category = np.array(rows).T
-    return Ratings(np.unique(usage, return_inverse=True)[1], annotator, category, len(senses))
+    return Ratings(np.unique(usage, return_inverse=True)[1], annotator, category, len(answers))

@@ -39,6 +39,8 @@ class Migration(migrations.Migration):
                 ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='gold', serialize=False, to='datasets.project')),
                 ('revision', models.BigIntegerField()),
                 ('agreement', models.JSONField()),
+                ('details', models.JSONField(default=dict)),
+                ('ceilings', models.JSONField(null=True)),
                 ('computed', models.DateTimeField(auto_now=True)),
             ],
         ),
@@ -57,6 +59,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('word', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='gold', serialize=False, to='datasets.word')),
                 ('revision', models.BigIntegerField()),
+                ('depth', models.PositiveSmallIntegerField(choices=[(0, 'Draft'), (1, 'Full'), (2, 'Checked')], default=1)),
                 ('usage_count', models.PositiveIntegerField()),
                 ('pairs', models.JSONField(null=True)),
                 ('senses', models.JSONField(null=True)),
@@ -64,6 +67,7 @@ class Migration(migrations.Migration):
                 ('tallies', models.JSONField()),
                 ('clusters', models.JSONField()),
                 ('labels', models.JSONField()),
+                ('halves', models.JSONField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -76,6 +80,18 @@ class Migration(migrations.Migration):
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='annotators', to='datasets.project')),
                 ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
+        ),
+        migrations.CreateModel(
+            name='ClusterName',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('usages', models.JSONField()),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.CreateModel(
             name='Withdrawal',
@@ -125,22 +141,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['-id'],
-            },
-        ),
-        migrations.CreateModel(
-            name='Disagreement',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses'), ('ratings', 'Rate how well senses fit')], max_length=10)),
-                ('priority', models.FloatField()),
-                ('decided', models.BooleanField()),
-                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
-                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.project')),
-                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
-                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
-            ],
-            options={
-                'ordering': ['-priority', 'usage_id', 'other_id'],
             },
         ),
         migrations.CreateModel(
@@ -248,6 +248,21 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Pin',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('together', models.BooleanField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator')),
+                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
             name='PresenceTask',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -347,10 +362,6 @@ class Migration(migrations.Migration):
             name='act',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.act'),
         ),
-        migrations.AddIndex(
-            model_name='disagreement',
-            index=models.Index(fields=['project', '-priority', 'usage', 'other'], name='queue'),
-        ),
         migrations.AddConstraint(
             model_name='lease',
             constraint=models.UniqueConstraint(fields=('enrolment', 'item'), name='one_lease'),
@@ -362,6 +373,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='opencase',
             index=models.Index(fields=['project', '-priority', 'usage', 'other'], name='cases'),
+        ),
+        migrations.AddConstraint(
+            model_name='pin',
+            constraint=models.UniqueConstraint(fields=('usage', 'other'), name='one_pin'),
         ),
         migrations.AddConstraint(
             model_name='release',

@@ -1,5 +1,12 @@
 from lscd_site.annotation.models.annotators import Annotator
-from lscd_site.annotation.models.gold import ClusterName, Depth, ImportedClusters, Pin, ProjectGold, WordGold
+from lscd_site.annotation.models.gold import (
+    ClusterName,
+    Depth,
+    ImportedClusters,
+    Pin,
+    ProjectGold,
+    WordGold,
+)
 from lscd_site.annotation.models.judgments import Decision, Judgment
 from lscd_site.annotation.models.studies import Enrolment, Item, Lease, Study
 from lscd_site.annotation.models.subjects import Subject, Task
