@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lscd_site.annotation.exchange import actions
-from lscd_site.annotation.exchange.formats import FORMATS
+from lscd_site.annotation.exchange.formats import FORMATS, READABLE
 from lscd_site.datasets.api import ProjectAPI
 from lscd_site.jobs.serializers import JobSerializer
 from lscd_site.rest import validated
@@ -13,7 +13,7 @@ from lscd_site.rest import validated
 
 class ImportSerializer(serializers.Serializer):
     files = serializers.ListField(child=serializers.FileField(), allow_empty=False)
-    format = serializers.ChoiceField(list(FORMATS), default="")
+    format = serializers.ChoiceField(READABLE, default="")
 
 
 class ExportSerializer(serializers.Serializer):

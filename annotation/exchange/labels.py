@@ -5,8 +5,9 @@ from functools import cache
 from itertools import batched
 from typing import TYPE_CHECKING, NamedTuple
 
+from django.db.models import Max
+
 from lscd_site.annotation.exchange.problems import Problem, Where
-from lscd_site.annotation.exchange.usages import REFUSED
 from lscd_site.annotation.models import Decision, Judgment, Task
 from lscd_site.annotation.models.judgments import Labelled
 from lscd_site.datasets import bulk
@@ -14,7 +15,7 @@ from lscd_site.datasets import bulk
 if TYPE_CHECKING:
     from lscd_site.annotation.exchange.loader import Loader
 
-IDENTITY = ("task", "usage_id", "other_id", "value", "sense_id", "annotator_id")
+IDENTITY = ("task", "usage_id", "other_id", "value", "sense_id", "several", "annotator_id")
 UNNAMED = "imported"
 """The annotator of labels that come without a name."""
 
@@ -31,6 +32,7 @@ class Label(NamedTuple):
     round: str = ""
     extra: dict[str, str] | None = None
     decision: bool = False
+    several: str = ""
 
 
 class LabelStage:
@@ -41,7 +43,7 @@ class LabelStage:
         self._stored = cache(self._count_stored)
         self._waiting: list[Label] = []
         self._decisions: list[tuple] = []
-        self._senses_given: dict[int, int | None] = {}
+        self._senses_given: dict[int, int] = {}
 
     def add(self, label: Label) -> None:
         self._waiting.append(label)
@@ -52,16 +54,12 @@ class LabelStage:
         rows = []
         for label in self._waiting:
             try:
-                identity = self._identity(label)
+                if not (identity := self._identity(label)) or not self._is_new(label, identity):
+                    continue
             except Problem as problem:
                 self._loader.problems.add(label.where, problem)
                 continue
-            if not identity:
-                continue
-            stored = self._stored(Decision if label.decision else Judgment, label.word)
-            if stored and stored[key := hash(identity)]:
-                stored[key] -= 1
-            elif label.decision:
+            if label.decision:
                 self._decisions.append((label.word, *identity, label.comment))
             else:
                 details = (label.comment, label.round, bulk.as_json(label.extra or {}))
@@ -69,28 +67,37 @@ class LabelStage:
         self._waiting = []
         self._insert(Judgment, ("comment", "round", "extra"), rows)
 
-    def stage_decisions(self, *, seen: int) -> None:
+    def stage_decisions(self) -> None:
+        """Last, as they are taken to have seen every judgment."""
+        seen = Judgment.with_staged.aggregate(id=Max("id", default=0))["id"]
         for rows in batched(self._decisions, bulk.ROWS_AT_ONCE, strict=False):
             self._insert(Decision, ("comment",), list(rows), seen=seen)
 
+    def _is_new(self, label: Label, identity: tuple) -> bool:
+        stored = self._stored(Decision if label.decision else Judgment, label.word)
+        if stored and stored[key := hash(identity)]:
+            stored[key] -= 1
+            return False
+        for sense in label.several.split(",") if label.several else filter(None, [label.sense]):
+            self._loader.senses.check_in_use(label.word, int(sense))
+        return True
+
     def _identity(self, label: Label) -> tuple | None:
-        ids = sorted(self._loader.usages.id_of(label.word, name) for name in label.identifiers)
-        if REFUSED in ids:
+        if not (ids := self._loader.usages.ids_of(label.word, label.identifiers)):
             return None
-        if len(set(ids)) < len(ids):
-            raise Problem("a usage is paired with itself")
         if len(label.round) > 200:
             raise Problem("the round is over 200 characters long")
         annotator = self._loader.annotators.get(label.annotator or UNNAMED, exact=True)
         if label.task == Task.SENSES:
             key = hash((ids[0], annotator, label.decision))
+            said = label.sense or hash((label.value, label.several))
             if key in self._senses_given:
-                if self._senses_given[key] == label.sense:
+                if self._senses_given[key] == said:
                     return None
                 raise Problem("an earlier row gives this usage another sense by the same annotator")
-            self._senses_given[key] = label.sense
+            self._senses_given[key] = said
         other = ids[1] if len(ids) > 1 else None
-        return label.task.value, ids[0], other, label.value, label.sense, annotator
+        return label.task.value, ids[0], other, label.value, label.sense, label.several, annotator
 
     def _insert(
         self, model: type[Labelled], details: tuple, rows: list[tuple], **shared: int
@@ -105,4 +112,5 @@ class LabelStage:
         loader.changed_words.update(row[0] for row in rows)
 
     def _count_stored(self, model: type[Labelled], word: int) -> Counter[int]:
-        return Counter(map(hash, model.objects.filter(word=word).values_list(*IDENTITY)))
+        stored = model.with_staged.filter(word=word, batch__published=True)
+        return Counter(map(hash, stored.values_list(*IDENTITY)))

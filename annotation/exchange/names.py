@@ -21,7 +21,8 @@ class Names:
     ) -> None:
         self._model, self._field, self._create = model, field, create
         self._limit, self._scope = limit, scope
-        self.ids: dict[str, int] = dict(model.objects.filter(**scope).values_list(field, "id"))
+        stored = model.with_staged.filter(batch__published=True, **scope)
+        self.ids: dict[str, int] = dict(stored.values_list(field, "id"))
         self._folded = {name.casefold(): pk for name, pk in self.ids.items()}
         self.new: dict[int, Counter[str]] = defaultdict(Counter)
         """The staged rows, with how often each spelling came."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lscd_site.errors import Refusal
 
-MAX_LISTED = 1000
+MAX_LISTED, MAX_CAUSE = 1000, 1200
 
 
 class Where(NamedTuple):
@@ -20,22 +20,26 @@ class Problem(ValueError):
     """Raised while reading one row or file. The import goes on, to find the other problems."""
 
 
+class TableProblem(Problem):
+    """Raised while reading a row, about all the rows of its table."""
+
+
 class Problems:
     def __init__(self) -> None:
         self.listed: list[tuple[Where, str]] = []
-        self.count = 0
+        self.count = self.whole_files = 0
 
     def add(self, where: Where, cause: object) -> None:
         self.count += 1
+        self.whole_files += not where.row
         if self.count <= MAX_LISTED:
-            self.listed.append((where, str(cause)))
+            self.listed.append((where, str(cause)[:MAX_CAUSE].replace("\0", "")))
+
+    def lines(self) -> list[str]:
+        more = [f"Only the first {MAX_LISTED:,} are listed."] if self.count > MAX_LISTED else []
+        return [f"{where}: {cause}" for where, cause in sorted(self.listed)] + more
 
     def refuse_if_any(self) -> None:
-        if not self.count:
-            return
-        found = "1 problem was" if self.count == 1 else f"{self.count:,} problems were"
-        lines = [f"Nothing was imported: {found} found."]
-        lines += [f"{where}: {cause}" for where, cause in sorted(self.listed)]
-        if self.count > MAX_LISTED:
-            lines.append(f"Only the first {MAX_LISTED:,} are listed.")
-        raise Refusal("\n".join(lines))
+        if self.count:
+            found = "1 problem was" if self.count == 1 else f"{self.count:,} problems were"
+            raise Refusal("\n".join([f"Nothing was imported: {found} found.", *self.lines()]))

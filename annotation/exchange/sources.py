@@ -53,6 +53,9 @@ def _archive(path: Path) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(path)
     except zipfile.BadZipFile as error:
         raise Refusal(f"{path.name}: this is not a zip file, or it is damaged.") from error
+    if any(entry.flag_bits & 1 for entry in archive.infolist()):
+        archive.close()
+        raise Refusal(f"{path.name}: it is locked with a password. Zip the files without one.")
     if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
         archive.close()
         raise Refusal(f"{path.name}: it unpacks to over {MAX_UNPACKED_BYTES // 1024**3} GiB.")
@@ -63,6 +66,12 @@ def _tables(found: list[Source]) -> list[Source]:
     if len(found) > MAX_FILES:
         raise Refusal(f"There are {len(found):,} files, and the limit is {MAX_FILES:,}.")
     tables = [source for source in found if _is_table(source.path)]
+    if any(source.path.parent.match("clusters/opt") for source in tables):
+        # A WUG release may hold several clusterings, of which this is the final one.
+        folders = ((source, source.path.parent) for source in tables)
+        tables = [
+            s for s, folder in folders if not folder.match("clusters/*") or folder.name == "opt"
+        ]
     return sorted(tables, key=lambda source: source.path)
 
 

@@ -20,7 +20,7 @@ def run_import(attempt: Attempt, path: str, format: str | None, upload: str = ""
     """`path` is absolute, or lies in the stored folder `upload`, which is removed afterwards."""
     project = Project.objects.get(pk=attempt.job.project_id)
     try:
-        return {"summary": import_path(attempt, project, Path(settings.MEDIA_ROOT, path), format)}
+        return import_path(attempt, project, Path(settings.MEDIA_ROOT, path), format)
     except Superseded:
         upload = ""  # Another attempt may need it.
         raise

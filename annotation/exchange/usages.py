@@ -1,7 +1,9 @@
 """Stages an import's usages."""
 
 import hashlib
+import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -17,6 +19,7 @@ COLUMNS = (
     *("word_id", "identifier", "period_id", "context", "target", "flag"),
     *("sentence", "pos", "date", "description", "extra"),
 )
+SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#NUM!", "#ERROR!"}
 REFUSED = 0
 """In place of an id: the usage had a problem, so rows that refer to it need no second message."""
 
@@ -51,6 +54,8 @@ class UsageStage:
         known.setdefault(identifier, REFUSED)
         if not context.strip():
             raise Problem("the text is empty")
+        if context in SPREADSHEET_ERRORS:
+            raise Problem(f"the text is {context}: a spreadsheet took it for a formula")
         for what, text, limit in (
             ("text", context, MAX_CONTEXT),
             ("identifier", identifier, MAX_IDENTIFIER),
@@ -83,6 +88,15 @@ class UsageStage:
             return self.known(word)[identifier]
         except KeyError:
             raise Problem(f"no usage of this word has the identifier “{identifier}”") from None
+
+    def ids_of(self, word: int, identifiers: Iterable[str]) -> list[int]:
+        """In ascending order; none if one of the usages had a problem. Call after `flush`."""
+        ids = sorted(self.id_of(word, name) for name in identifiers)
+        if ids[0] == REFUSED:
+            return []
+        if len(ids) > 1 and ids[0] == ids[1]:
+            raise Problem("a usage is paired with itself")
+        return ids
 
     def flush(self) -> None:
         loader = self._loader
@@ -125,7 +139,9 @@ def _target(lemma: str, context: str, given: str) -> tuple[str, str]:
     try:
         found = spans.parse_spans(given)
     except ValueError as error:
-        raise Problem(str(error)) from error
+        timed = re.fullmatch(r".*\d+:\d\d:\d\d.*|\d+[.,]\d{3,}", given)
+        hint = ". A spreadsheet took it for a time: format the column as text" if timed else ""
+        raise Problem(f"{error}{hint}") from error
     if not found:
         span = spans.locate(lemma, context)
         return (spans.format_spans([span]), "") if span else ("", Flag.NOT_FOUND.value)

@@ -11,7 +11,10 @@ _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*%]|^[.~]|[. ]$')
 
 
 class TableWriter:
-    def __init__(self, path: Path, columns: Sequence[str]) -> None:
+    """`quoted` is for the formats whose readers expect CSV's quoting."""
+
+    def __init__(self, path: Path, columns: Sequence[str], *, quoted: bool = False) -> None:
+        self._quoted = quoted
         path.parent.mkdir(parents=True, exist_ok=True)
         self._file, self._columns = path.open("w", encoding="utf-8", newline=""), columns
         self.write([dict(zip(columns, columns, strict=True))])
@@ -22,8 +25,10 @@ class TableWriter:
             cells = [
                 "nan" if (v := row.get(name, "")) is None else str(v) for name in self._columns
             ]
-            if _BREAKS.search("".join(cells)):
+            if not (joined := "".join(cells)).isprintable():
                 cells = [_BREAKS.sub(" ", cell) for cell in cells]
+            if self._quoted and '"' in joined:
+                cells = ['"{}"'.format(c.replace('"', '""')) if '"' in c else c for c in cells]
             self._file.write("\t".join(cells) + "\n")
 
     def __enter__(self) -> Self:
@@ -33,11 +38,13 @@ class TableWriter:
         self._file.close()
 
 
-def write_table(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+def write_table(
+    path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]], *, quoted: bool = False
+) -> None:
     """Columns that the rows have beyond `columns` follow those."""
     rows = list(rows)
     names = dict.fromkeys([*columns, *(name for row in rows for name in row)])
-    with TableWriter(path, list(names)) as table:
+    with TableWriter(path, list(names), quoted=quoted) as table:
         table.write(rows)
 
 

@@ -212,6 +212,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='ListedPair',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
+                ('name', models.TextField(blank=True)),
+                ('extra', models.JSONField(default=dict)),
+                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='Mark',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),

@@ -1,13 +1,12 @@
 """The small tables that go with every format: the annotators, and the order of the periods."""
 
+from lscd_site.annotation.exchange.columns import ANNOTATOR, LEMMA, PERIOD
 from lscd_site.annotation.exchange.formats.base import Export
 from lscd_site.annotation.exchange.loader import Loader
 from lscd_site.annotation.exchange.readers import Reader, Row, Stage, whole_number
 from lscd_site.annotation.exchange.writing import write_table
 
-LEMMA = "lemma word target_word target headword"
-PERIOD = "grouping period time_period group time"
-ANNOTATOR = "annotator annotator_name rater coder"
+__all__ = ["ANNOTATOR", "LEMMA", "PERIOD", "READERS", "write"]
 
 
 def read_annotator(loader: Loader, row: Row) -> None:
@@ -18,7 +17,7 @@ def read_annotator(loader: Loader, row: Row) -> None:
 
 def read_period(loader: Loader, row: Row) -> None:
     position = whole_number(row.need("position"), "position")
-    loader.period_order[loader.periods.get(row.need("period"))] = position
+    loader.periods.positions[loader.periods.get(row.need("period"))] = position
 
 
 READERS = [

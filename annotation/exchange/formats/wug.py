@@ -1,22 +1,17 @@
 """Word usage graphs, in the layout of DWUG, NorDiaChange and their relatives."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from lscd_core.graph import CANNOT_DECIDE, SCALE
 from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.exchange.formats import common
 from lscd_site.annotation.exchange.formats.base import Export, Format
-from lscd_site.annotation.exchange.formats.common import ANNOTATOR, LEMMA, PERIOD
+from lscd_site.annotation.exchange.formats.wug_readers import READERS, SECOND
 from lscd_site.annotation.exchange.formats.wug_stats import Statistics
-from lscd_site.annotation.exchange.labels import Label
-from lscd_site.annotation.exchange.loader import Loader
-from lscd_site.annotation.exchange.problems import Problem
-from lscd_site.annotation.exchange.readers import Reader, Row, Stage, whole_number
 from lscd_site.annotation.exchange.writing import FileNames, write_table
-from lscd_site.annotation.gold.refresh import snapshots
 from lscd_site.annotation.models import Task
 
 USES = [
@@ -26,70 +21,12 @@ USES = [
 JUDGMENTS = ["identifier1", "identifier2", "annotator", "judgment", "comment", "lemma"]
 
 
-def read_use(loader: Loader, row: Row) -> None:
-    word = loader.words.get(row.need("lemma"), exact=True)
-    loader.folders[row.table.path.parent.name] = word
-    loader.usages.add(
-        row.where,
-        word=word,
-        lemma=row["lemma"],
-        identifier=row.need("identifier"),
-        period=row["grouping"],
-        context=row.cells["context"],
-        target=row["target"],
-        sentence=row["sentence"],
-        pos=row["pos"],
-        date=row["date"],
-        description=row["description"],
-        extra=row.extra,
-    )
-
-
-def word_of(loader: Loader, row: Row, file_name: str) -> int:
-    """The row's own lemma, or else the word that its file or folder is named after."""
-    if row["lemma"]:
-        return loader.known_word(row["lemma"])
-    if not file_name:
-        raise Problem("the lemma is missing")
-    return loader.folders.get(file_name) or loader.known_word(file_name)
-
-
-def judgment_value(text: str) -> int | None:
-    """None for a judgment that was not made."""
-    if text.casefold() in ("", "nan", "na", "n/a"):
-        return None
-    if (value := whole_number(text, "judgment")) not in (CANNOT_DECIDE, *SCALE):
-        raise Problem(f"the judgment “{text}” is not 1, 2, 3, 4, or 0 for cannot decide")
-    return value
-
-
-def read_judgment(loader: Loader, row: Row, *, decision: bool = False) -> None:
-    if (value := judgment_value(row["judgment"])) is not None:
-        word = word_of(loader, row, row.table.path.parent.name)
-        pair = row.need("identifier1"), row.need("identifier2")
-        details = row["comment"], row["round"], row.extra, decision
-        loader.labels.add(
-            Label(row.where, Task.PAIRS, word, pair, row["annotator"], value, None, *details)
-        )
-
-
-def read_sense(loader: Loader, row: Row) -> None:
-    word = word_of(loader, row, row.table.path.parent.name)
-    loader.describe_sense(word, row.need("sense"), row["gloss"], row.extra)
-
-
-def read_cluster(loader: Loader, row: Row) -> None:
-    cluster = whole_number(row.need("cluster"), "cluster")
-    if cluster < -1:
-        raise Problem(f"the cluster {cluster} is below -1, which stands for noise")
-    loader.cluster(word_of(loader, row, row.table.path.stem), row.need("identifier"), cluster)
-
-
 def write(export: Export) -> None:
     statistics, file_names = Statistics(export), FileNames()
-    for evidence, gold in snapshots(export.attempt, export.project, "Writing words"):
+    for evidence, gold in export.words():
         name = file_names.of(evidence.word.lemma)
-        _write_word(export, evidence, name)
+        for table, columns, rows in tables(export, evidence):
+            write_table(export.folder / "data" / name / f"{table}.csv", columns, rows)
         if gold.clusters:
             write_table(
                 export.folder / "clusters" / "opt" / f"{name}.csv",
@@ -104,8 +41,11 @@ def write(export: Export) -> None:
     common.write(export, ".csv")
 
 
-def _write_word(export: Export, evidence: Evidence, name: str) -> None:
-    folder, lemma = export.folder / "data" / name, evidence.word.lemma
+def tables(export: Export, evidence: Evidence) -> Iterator[tuple[str, list[str], list[dict]]]:
+    """The name, columns and rows of each of a word's files."""
+    lemma, identifiers = evidence.word.lemma, evidence.identifiers
+    senses = export.names.senses[evidence.word.pk]
+    clash = senses and not {s.key for s in senses.values()}.isdisjoint(identifiers.values())
 
     def use(usage: Any) -> dict[str, Any]:
         period = export.names.periods.get(usage.period_id, "")
@@ -113,83 +53,35 @@ def _write_word(export: Export, evidence: Evidence, name: str) -> None:
         cells = (*known, usage.context, usage.target, usage.sentence)
         return usage.extra | dict(zip(USES, cells, strict=True))
 
+    def pair(row: Any) -> dict[str, Any]:
+        second = identifiers[row.other_id] if row.other_id else senses[row.sense_id].key
+        return {"identifier1": identifiers[row.usage_id], "identifier2": second, "lemma": lemma}
+
     def label(row: Any, who: str) -> dict[str, Any]:
-        return {
-            "identifier1": evidence.identifiers[row.usage_id],
-            "identifier2": evidence.identifiers[row.other_id],
-            who: export.annotator(row.annotator_id),
-            "judgment": row.value,
-            "comment": row.comment,
-            "lemma": lemma,
-        }
+        name = export.annotator(row.annotator_id)
+        return pair(row) | {who: name, "judgment": row.value, "comment": row.comment}
 
     def judgment(row: Any) -> dict[str, Any]:
         extra = json.loads(row.extra_json) if row.extra_json != "{}" else {}
+        if clash:
+            extra[SECOND] = "usage" if row.other_id else "sense"
         return label(row, "annotator") | ({"round": row.round} if row.round else {}) | extra
 
-    write_table(folder / "uses.csv", USES, map(use, export.usages(evidence)))
-    write_table(
-        folder / "judgments.csv", JUDGMENTS, map(judgment, evidence.judgments_of(Task.PAIRS))
-    )
+    yield "uses", USES, list(map(use, export.usages(evidence)))
+    yield "judgments", JUDGMENTS, [judgment(j) for j in evidence.judgments if j.task != Task.SENSES]
     if decisions := evidence.decisions_of(Task.PAIRS):
-        write_table(folder / "decisions.csv", [], (label(row, "adjudicator") for row in decisions))
-    if senses := export.names.senses[evidence.word.pk].values():
-        rows = ({"identifier_sense": s.key, "description_sense": s.gloss} | s.extra for s in senses)
-        write_table(folder / "senses.csv", [], rows)
+        yield "decisions", [], [label(row, "adjudicator") for row in decisions]
+    if listed := export.listed_pairs(evidence):
+        rows = [pair(p) | ({"instance": p.name} if p.name else {}) | p.extra for p in listed]
+        yield "instances", [], rows
+    if senses:
+        described = (
+            {"identifier_sense": s.key, "description_sense": s.gloss} | s.extra
+            for s in senses.values()
+        )
+        yield "senses", [], list(described)
 
-
-_PAIR = {
-    "identifier1": "identifier1",
-    "identifier2": "identifier2",
-    "judgment": "judgment judgement",
-}
-_DETAILS = {"lemma": LEMMA, "comment": "comment", "round": "round"}
 
 FORMAT = Format(
-    _("Word usage graphs (WUG): uses, judgments, clusters and statistics"),
-    [
-        Reader(
-            "a WUG uses file",
-            Stage.USAGES,
-            read_use,
-            {"lemma": "lemma", "identifier": "identifier", "context": "context"},
-            {
-                "grouping": PERIOD,
-                "target": "indexes_target_token",
-                "sentence": "indexes_target_sentence",
-                **{name: name for name in ("pos", "date", "description")},
-            },
-            ("uses",),
-        ),
-        Reader(
-            "a WUG judgments file",
-            Stage.LABELS,
-            read_judgment,
-            _PAIR | {"annotator": ANNOTATOR},
-            _DETAILS,
-            ("judgments",),
-        ),
-        Reader(
-            "a file of decisions",
-            Stage.LABELS,
-            lambda loader, row: read_judgment(loader, row, decision=True),
-            _PAIR | {"annotator": "adjudicator"},
-            _DETAILS,
-        ),
-        Reader(
-            "a WUG senses file",
-            Stage.SENSES,
-            read_sense,
-            {"sense": "identifier_sense", "gloss": "description_sense"},
-            {"lemma": LEMMA},
-        ),
-        Reader(
-            "a WUG clusters file",
-            Stage.RESULTS,
-            read_cluster,
-            {"identifier": "identifier", "cluster": "cluster"},
-            {"lemma": LEMMA},
-        ),
-    ],
-    write,
+    _("Word usage graphs (WUG): uses, judgments, clusters and statistics"), READERS, write
 )

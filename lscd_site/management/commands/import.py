@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from lscd_site.annotation.exchange.formats import FORMATS
+from lscd_site.annotation.exchange.formats import READABLE
 from lscd_site.datasets.projects.actions import existing_or_tentative
 from lscd_site.errors import Refusal
 from lscd_site.management.base import LscdCommand
@@ -16,7 +16,7 @@ class Command(LscdCommand):
         parser.add_argument("path", type=Path)
         parser.add_argument("--project", metavar="SLUG", required=True, help="created if new")
         parser.add_argument(
-            "--format", choices=FORMATS, help="default: recognised from the headers"
+            "--format", choices=READABLE, help="default: recognised from the headers"
         )
 
     def handle(self, *, path: Path, project: str, format: str | None, **_: Any) -> None:

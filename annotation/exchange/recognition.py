@@ -1,0 +1,97 @@
+"""Which reader each table of an import is for."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from lscd_site.annotation.exchange.columns import ColumnMap
+from lscd_site.annotation.exchange.opening import tables_in
+from lscd_site.annotation.exchange.problems import Problem, Problems, Where
+from lscd_site.annotation.exchange.readers import Reader
+from lscd_site.annotation.exchange.sources import Source
+from lscd_site.annotation.exchange.tables import Table, column_key
+
+DERIVED = {"presence.tsv", "changes.tsv"}
+"""Gold that our own exports hold. It is computed again."""
+
+
+@dataclass(frozen=True)
+class Found:
+    table: Table
+    names: list[str]
+    """The header as the file has it."""
+    reader: Reader | None = None
+    lacks: str = ""
+    """Why there is no reader."""
+
+
+def recognise(
+    files: list[Source],
+    readers: list[Reader],
+    columns: ColumnMap,
+    problems: Problems,
+    progress: Callable[[str, int, int], None],
+) -> Iterator[Found]:
+    """Every table. One that is meant for us but lacks a column is also a problem."""
+    known = {name for reader in readers for names in reader.names.values() for name in names}
+
+    def score(row: list[str]) -> int:
+        return len(known.intersection(map(column_key, columns.apply(row))))
+
+    @lru_cache(maxsize=256)
+    def choose(header: tuple[str, ...], kind: str) -> tuple[Reader, bool]:
+        return _choose(readers, list(header), kind)
+
+    for done, source in enumerate(files):
+        progress("Looking at the files", done, len(files))
+        if source.path.name in DERIVED:
+            continue
+        try:
+            tables = tables_in(source, score)
+        except Problem as problem:
+            problems.add(Where(str(source.path)), problem)
+            continue
+        for given in tables:
+            table, kind = replace(given, header=columns.apply(given.header)), _kind(source.path)
+            reader, meant = choose(tuple(table.header), kind)
+            if not reader.missing(table.header):
+                yield Found(table, given.header, reader)
+            elif table.header or kind != "instances":  # The DURel tool leaves those empty.
+                found = Found(table, given.header, lacks=_lacking(reader, table, given.header))
+                if meant and (table.header or kind == "uses"):
+                    problems.add(Where(table.name), found.lacks)
+                yield found
+
+
+def _kind(path: PurePosixPath) -> str:
+    """`uses`, for uses.csv and bank_uses.csv."""
+    return path.stem.casefold().rpartition("_")[2]
+
+
+def _choose(readers: list[Reader], header: list[str], kind: str) -> tuple[Reader, bool]:
+    """The best reader, complete or not, and whether the table is clearly meant for it."""
+    matched = {reader: set(reader.match(header).values()) for reader in readers}
+    lacking = {reader: len(reader.missing(header)) for reader in readers}
+
+    def fit(reader: Reader) -> tuple[int, bool]:
+        return len(matched[reader]) - lacking[reader], kind in reader.files
+
+    if best := max((r for r in readers if not lacking[r]), key=fit, default=None):
+        # Judgments without their annotator column must not pass for a mere list of pairs.
+        readers = [r for r in readers if lacking[r] == 1 and matched[r] > matched[best]]
+        if not readers or kind in best.files:
+            return best, True
+    named = [reader for reader in readers if kind in reader.files]
+    nearest = max(named or readers, key=fit)
+    return nearest, bool(named or best) or len(matched[nearest]) > 2
+
+
+def _lacking(reader: Reader, table: Table, names: list[str]) -> str:
+    has = ", ".join(name.strip()[:40] for name in names[:20] if name.strip())
+    if not has:
+        return "the file is empty"
+    if not reader.match(table.header):
+        return f"no column is one that we know. Its first row has: {has}"
+    needs = " and ".join(f"“{name}”" for name in reader.missing(table.header))
+    return f"as {reader.title} it lacks the column {needs}. It has: {has}"
