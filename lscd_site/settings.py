@@ -124,6 +124,7 @@ LANGUAGES = [(code, code) for code in sorted({"en", *_translated})]
 
 # Links in mail cannot take their address from a request, which anyone can forge.
 MAILERS: dict[str, dict] = {}
+SILENCED_SYSTEM_CHECKS = ["mail.W001"]  # No mailer is the normal case.
 if LSCD_URL and (_mail := urlsplit(os.environ.get("EMAIL_URL", ""))).hostname:
     MAILERS["default"] = {
         "BACKEND": "django.core.mail.backends.smtp.EmailBackend",

@@ -108,3 +108,8 @@ def test_from_uploaded_usages_to_gold_and_a_scored_model(
         label(second, {"plattform": "2", "rev": "1", "egg": "3"})
         adjudicate(adjudicator)
         assert download_compare(researcher, tmp_path) == {"plattform": 2, "rev": 1, "egg": 3}
+
+        tab(admin, "Models")
+        admin.get_by_role("link", name="Run a model").click()
+        admin.get_by_role("button", name="Run", exact=True).click()
+        expect(admin.locator("#score")).to_contain_text(re.compile(r"\d\.\d"), timeout=400_000)
