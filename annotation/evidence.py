@@ -150,4 +150,4 @@ def _judgments(project: Project) -> QuerySet[Judgment]:
 
 def _decisions(project: Project) -> QuerySet[Decision]:
     standing = Decision.objects.filter(withdrawal=None)
-    return standing.filter(annotator__in=Annotator.counting(project)).order_by("id")
+    return standing.filter(annotator__in=Annotator.admitted(project)).order_by("id")

@@ -8,11 +8,12 @@ from lscd_site.annotation.models.gold import (
     WordGold,
 )
 from lscd_site.annotation.models.judgments import Decision, Judgment
-from lscd_site.annotation.models.studies import Enrolment, Item, Lease, Study
+from lscd_site.annotation.models.studies import Check, Enrolment, Item, Lease, Study
 from lscd_site.annotation.models.subjects import Subject, Task
 
 __all__ = [
     "Annotator",
+    "Check",
     "ClusterName",
     "Decision",
     "Depth",

@@ -14,6 +14,10 @@ class Annotator(Staged):
     """As written in files. For an account this is a pseudonym, which outlives the account."""
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     is_model = models.BooleanField(default=False)
+    paused = models.BooleanField(default=False)
+    """Gets no items."""
+    left_out = models.BooleanField(default=False)
+    """Gets no items, and their labels are kept but do not count."""
 
     class Meta:
         constraints = [
@@ -27,5 +31,10 @@ class Annotator(Staged):
     @classmethod
     def counting(cls, project: Project) -> models.QuerySet[Self]:
         """The annotators whose labels enter gold and agreement."""
+        return cls.admitted(project).filter(left_out=False)
+
+    @classmethod
+    def admitted(cls, project: Project) -> models.QuerySet[Self]:
+        """Those whose decisions count. Leaving out someone's labels undoes no adjudication."""
         everyone = cls.objects.filter(project=project)
         return everyone if project.include_models else everyone.filter(is_model=False)

@@ -20,7 +20,10 @@ class StudyForm(forms.ModelForm):
     design = forms.ChoiceField(
         label=_("What is asked"),
         choices=[
-            (task.label, [(name, d.title) for name, d in DESIGNS.items() if d.task == task])
+            (
+                task.label,
+                [(name, d.title) for name, d in DESIGNS.items() if d.tasks[0] == task and d.draw],
+            )
             for task in Task
         ],
         initial="groups",

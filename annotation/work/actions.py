@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lscd_site.annotation.kinds import KINDS
-from lscd_site.annotation.models import Enrolment, Item, Judgment, Lease, Study
-from lscd_site.annotation.work import queue
+from lscd_site.annotation.models import Enrolment, Item, Judgment, Lease
+from lscd_site.annotation.work import gates, queue
 from lscd_site.datasets.models import Word, touch
 from lscd_site.errors import Refusal
+
+BREAK_SECONDS = 120
+"""Time on one item beyond this is taken for a break."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Answer:
     label: int
     comment: str = ""
     seconds: float | None = None
+    also: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Turn:
     enrolment: Enrolment
     hand: list[int]
     status: str
-    """`working`; or, with an empty hand, `waiting` for others' items, `finished` or `closed`."""
+    """`working`, or with an empty hand one of `gates.STATUSES`."""
 
 
 class AnswerRefusal(Refusal):
@@ -36,75 +40,106 @@ class AnswerRefusal(Refusal):
         super().__init__(reason, key=answer.key)
 
 
-@transaction.atomic
 def take_turn(enrolment_id: int, answers: Sequence[Answer], skips: Sequence[int]) -> Turn:
     """Store all of the answers or none, give back skipped items, and fill the hand."""
-    locking = Enrolment.objects.select_related("study").select_for_update(no_key=True)
-    enrolment = locking.get(pk=enrolment_id)
-    study = enrolment.study
-    before = study.answered, study.last_position
+    with queue.locked(enrolment_id) as enrolment:
+        _record_all(enrolment, answers)
+        if skips:
+            queue.give_back(enrolment.study, enrolment.leases.filter(queue.LIVE, item__in=skips))
+        hand = [] if (status := gates.barrier(enrolment)) else queue.hand(enrolment)
+        status = status or ("working" if hand else _why_idle(enrolment))
+        enrolment.idle = status in ("finished", "pilot")
+        # A crowd worker cannot wait for more, and is not to blame if the study ends early.
+        over = status in ("finished", "pilot", "waiting", "closed")
+        if over and enrolment.participant and enrolment.answered and not enrolment.completed:
+            enrolment.completed, status = timezone.now(), "finished"
+            queue.release(enrolment.study, enrolment.leases.all())
+    return Turn(enrolment, hand, status)
 
-    words = {word for answer in answers if (word := record(enrolment, answer))}
-    for word in sorted(words):  # Always in one order, so that two studies cannot deadlock.
+
+def record_answers(enrolment_id: int, answers: Sequence[Answer], *, unleased: bool = False) -> int:
+    """Store all of the answers or none, and say how many were new. Nothing is handed out.
+
+    With `unleased`, the annotator chose the items, so any of the study's may be answered.
+    """
+    with queue.locked(enrolment_id) as enrolment:
+        if unleased:
+            gates.require(enrolment)
+            _offer(enrolment, [answer.item for answer in answers])
+        return _record_all(enrolment, answers)
+
+
+def _offer(enrolment: Enrolment, item_ids: list[int]) -> None:
+    study = enrolment.study
+    if enrolment.participant:
+        raise Refusal(_("Crowd workers answer the items that they are given."))
+    mine = Judgment.with_staged.filter(item__in=item_ids, annotator=enrolment.annotator_id)
+    items = study.items.filter(pk__in=item_ids, owner=None, position__lte=study.last_position)
+    new = items.exclude(pk__in=mine.values("item")).values_list("id", flat=True)
+    leases = [Lease(enrolment=enrolment, item_id=item) for item in new]
+    Lease.objects.bulk_create(leases, ignore_conflicts=True)
+
+
+def _why_idle(enrolment: Enrolment) -> str:
+    study = enrolment.study
+    if study.quota and enrolment.answered >= study.quota:
+        return "finished"
+    if queue.held_by_others(enrolment):
+        return "waiting"
+    return "pilot" if study.piloting else "finished"
+
+
+def _record_all(enrolment: Enrolment, answers: Sequence[Answer]) -> int:
+    stored = [judgment for answer in answers if (judgment := _record(enrolment, answer))]
+    # Always in one order, so that two studies cannot deadlock.
+    for word in sorted({judgment.word_id for judgment in stored if judgment.counts}):
         touch(Word.with_staged.filter(pk=word))
-    if skips:
-        queue.give_back(study, enrolment.leases.filter(item__in=skips, expires__isnull=False))
-    if study.state != Study.State.OPEN:
-        turn = Turn(enrolment, [], "closed")
-    elif hand := queue.hand(enrolment):
-        turn = Turn(enrolment, hand, "working")
-    else:
-        turn = Turn(enrolment, [], "waiting" if queue.held_by_others(enrolment) else "finished")
-
-    enrolment.save(update_fields=["answered", "cursor"])
-    if before != (study.answered, study.last_position):
-        study.save(update_fields=["answered", "last_position"])
-    return turn
+    return len(stored)
 
 
-def record(enrolment: Enrolment, answer: Answer) -> int | None:
-    """Append a judgment and return its word's id; None if its key says that it is here already."""
-    mine = Judgment.with_staged.filter(item=answer.item, annotator=enrolment.annotator_id)
-    lease = enrolment.leases.select_related("item").filter(item=answer.item).first()
-    if lease:
-        item = lease.item
-    elif earlier := list(mine.filter(item__study=enrolment.study).values_list("key", flat=True)):
-        if answer.key in earlier:
-            return None
-        item = Item.objects.get(pk=answer.item)
-    else:
-        raise AnswerRefusal(_("Item %s was not given to you.") % answer.item, answer)
-
+def _record(enrolment: Enrolment, answer: Answer) -> Judgment | None:
+    """Append a judgment, unless its key says that it is here already."""
     study = enrolment.study
+    leases = Lease.objects.select_related("item").filter(enrolment=enrolment, item=answer.item)
+    lease = next(iter(leases), None)
+    # An item can be leased again after its answer was set aside, so the key is always looked up.
+    mine = Judgment.with_staged.filter(item=answer.item, annotator=enrolment.annotator_id)
+    earlier = list(mine.values_list("key", flat=True))
+    item = lease.item if lease else earlier and study.items.filter(pk=answer.item).first()
+    if not isinstance(item, Item):
+        raise AnswerRefusal(_("Item %s was not given to you.") % answer.item, answer)
+    if answer.key in earlier:
+        return None
     try:
-        fields = KINDS[study.task].parse(answer.label, item.word_id)
+        fields = KINDS[study.task].parse(answer.label, item.word_id, answer.also, answer.comment)
     except Refusal as refusal:
         raise AnswerRefusal(str(refusal), answer) from refusal
     if lease:
-        _settle(enrolment, lease)
-    Judgment.objects.create(
+        _settle(enrolment, lease, answer.seconds)
+    return Judgment.with_staged.create(
         task=study.task,
-        word_id=item.word_id,
-        usage_id=item.usage_id,
-        other_id=item.other_id,
         item=item,
+        counts=item.owner_id is None,
         annotator_id=enrolment.annotator_id,
+        round=str(study.round) if study.round > 1 else "",
         key=answer.key,
         comment=answer.comment,
         seconds=answer.seconds,
-        **fields,
+        **item.about | fields,
     )
-    return item.word_id
 
 
-def _settle(enrolment: Enrolment, lease: Lease) -> None:
+def _settle(enrolment: Enrolment, lease: Lease, seconds: float | None) -> None:
     """Count an item's first answer by this annotator."""
-    study, item = enrolment.study, lease.item
+    item = lease.item
     enrolment.answered += 1
-    if not lease.expires:
-        Item.objects.filter(pk=item.pk).update(free=F("free") - 1)
-    surplus = (item.free < 0 or not lease.expires) and (
-        item.judgments.values("annotator").distinct().count() >= study.per_item
-    )
-    study.answered += not surplus
+    if seconds is not None:
+        enrolment.timed += 1
+        enrolment.seconds += min(seconds, BREAK_SECONDS)
+    if item.owner_id:
+        enrolment.probed += 1
+    elif not enrolment.annotator.left_out:
+        late = {} if lease.expires else {"free": F("free") - 1}
+        Item.objects.filter(pk=item.pk).update(needed=F("needed") - 1, **late)
+        enrolment.study.answered += item.needed > 0 and not item.withdrawn
     lease.delete()

@@ -1,10 +1,12 @@
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from lscd_site.accounts.current import user_of
-from lscd_site.annotation.work import actions, items, queries, serializers
+from lscd_site.annotation.work import actions, gates, items, queries, serializers
 from lscd_site.datasets.api import ProjectAPI
 from lscd_site.datasets.models import Role
 from lscd_site.rest import validated
@@ -29,12 +31,15 @@ class TurnAPI(ProjectAPI):
         """
         enrolment = queries.enrolment_in(self.project, self.user, pk)
         data = validated(serializers.TurnRequestSerializer, request)
+        if data.get("enrolment", enrolment.pk) != enrolment.pk:
+            raise PermissionDenied(_("These answers were given under another account."))
         answers = [actions.Answer(**answer) for answer in data["answers"]]
         turn = actions.take_turn(enrolment.pk, answers, data["skips"])
         unseen = set(turn.hand) - set(data["have"])
         return Response(
             {
                 "status": turn.status,
+                "message": gates.message(turn.enrolment, turn.status),
                 "hand": turn.hand,
                 "items": items.shown(turn.enrolment, unseen) if unseen else [],
                 "answered": turn.enrolment.answered,

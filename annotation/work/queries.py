@@ -6,6 +6,7 @@ from django.http import Http404
 from lscd_site.accounts.models import User
 from lscd_site.annotation.models import Enrolment, Study
 from lscd_site.annotation.studies.actions import enrol
+from lscd_site.annotation.studies.queries import crowd_enrolments
 from lscd_site.datasets.access import projects_of
 from lscd_site.datasets.models import Project
 
@@ -15,17 +16,23 @@ def enrolment_in(project: Project, user: User, study_id: int) -> Enrolment:
     mine = Enrolment.objects.filter(study=study_id, study__project=project, annotator__user=user)
     for enrolment in mine:
         return enrolment
-    if study := project.studies.filter(pk=study_id, everyone=True).first():
+    study = project.studies.filter(pk=study_id, everyone=True).first()
+    if study and not crowd_enrolments().filter(annotator__user=user).exists():
         return enrol(study, [user])[0]
     raise Http404
 
 
 def enrolments_of(user: User) -> list[Enrolment]:
-    """The open studies that the user may work on; unsaved where they have not started."""
+    """The open studies that the user may work on; unsaved where they have not started.
+
+    A crowd worker has only the study that they came for, open or not: it shows their code.
+    """
     mine = {e.study_id: e for e in Enrolment.objects.filter(annotator__user=user)}
-    studies = Study.objects.filter(
-        Q(everyone=True) | Q(pk__in=mine), project__in=projects_of(user), state=Study.State.OPEN
-    )
+    open_studies = Study.objects.filter(project__in=projects_of(user), state=Study.State.OPEN)
+    if any(enrolment.participant for enrolment in mine.values()):
+        studies = Study.objects.filter(pk__in=mine, project__in=projects_of(user))
+    else:
+        studies = open_studies.filter(Q(everyone=True) | Q(pk__in=mine))
     found = []
     for study in studies.select_related("project"):
         found.append(mine.get(study.pk, Enrolment()))

@@ -1,68 +1,143 @@
 """Hands out items. The cost of a request does not grow with the study.
 
-Each annotator walks the queue once, behind a cursor. An item that comes back (skipped, or its
-lease ran out) moves to the end of the queue, where every cursor meets it again. Callers hold the
-study's lock, and save the study and the enrolment afterwards.
+Each annotator walks the queue behind a cursor. An item that comes back (skipped, or its lease ran
+out) moves to the end of the queue, where every cursor meets it again. When many come back at once
+they keep their places, and all cursors start a new lap. Callers work inside `locked`.
 """
 
-from collections.abc import Iterable
-from datetime import timedelta
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db import transaction
+from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from lscd_site.annotation.models import Enrolment, Item, Judgment, Lease, Study
+from lscd_site.annotation.work import probes
 
 LEASE = timedelta(minutes=30)
 HAND = 12
 """The most items that one annotator holds. The hand is filled when half of it is used."""
+LIVE = Q(expires__isnull=False)
+
+
+@contextmanager
+def locked(enrolment_id: int) -> Iterator[Enrolment]:
+    """A transaction that holds an enrolment and its study, and saves what it changed in them.
+
+    Locks are always taken in the order enrolment, study, annotator, word.
+    """
+    with transaction.atomic():
+        rows = Enrolment.objects.select_related("study", "annotator")
+        enrolment = rows.select_for_update(no_key=True).get(pk=enrolment_id)
+        with saving(enrolment), saving(enrolment.study):
+            yield enrolment
+
+
+@contextmanager
+def saving(row: Model) -> Iterator[None]:
+    before = vars(row).copy()
+    yield
+    if changed := {name: value for name, value in vars(row).items() if value != before[name]}:
+        type(row)._base_manager.filter(pk=row.pk).update(**changed)
 
 
 def hand(enrolment: Enrolment) -> list[int]:
     """The ids of the annotator's items in order, with their leases renewed."""
-    now = timezone.now()
-    held = list(enrolment.leases.filter(expires__isnull=False).values_list("expires", "item_id"))
-    if any(expires and expires < now + LEASE * 0.9 for expires, _ in held):
-        enrolment.leases.filter(expires__isnull=False).update(expires=now + LEASE)
-    items = [item for _, item in held]
+    now, mine = timezone.now(), enrolment.leases.filter(LIVE, offline=False)
+    held = sorted(mine.values_list("item__position", "item_id", "expires"))
+    if any(expires and expires < now + LEASE * 0.9 for _, _, expires in held):
+        mine.update(expires=now + LEASE)
+    items = [item for _, item, _ in held]
     if len(items) <= HAND // 2:
-        items += _lease(enrolment, HAND - len(items))
+        items += deal(enrolment, HAND - len(items), now + LEASE)
     return items
 
 
+def deal(enrolment: Enrolment, count: int, until: datetime, *, offline: bool = False) -> list[int]:
+    """Lease up to `count` more items, with checks and repeats among them."""
+    study = enrolment.study
+    if study.quota:
+        count = min(count, study.quota - enrolment.answered - enrolment.leases.filter(LIVE).count())
+    if count <= 0:
+        return []
+    _expire(study)
+    if enrolment.lap != study.lap:
+        enrolment.lap, enrolment.cursor = study.lap, 0
+    found = list(_ahead(enrolment).values_list("id", "position", "word_id", named=True)[:count])
+    dealt, used = probes.mix(enrolment, found, count)
+    exhausted = used == len(found) < count
+    if exhausted or used:
+        enrolment.cursor = study.last_position if exhausted else found[used - 1].position
+    if dealt:
+        Item.objects.filter(pk__in=[item.id for item in found[:used]]).update(free=F("free") - 1)
+        Lease.objects.bulk_create(
+            [
+                Lease(enrolment=enrolment, item_id=pk, expires=until, offline=offline)
+                for pk in dealt
+            ],
+            update_conflicts=True,
+            update_fields=["expires", "offline"],
+            unique_fields=["enrolment", "item"],
+        )
+    return dealt
+
+
 def give_back(study: Study, leases: Iterable[Lease]) -> None:
+    """Move a few held items to the end of the queue."""
     for lease in leases:
         study.last_position += 1
-        Item.objects.filter(pk=lease.item_id).update(
+        Item.objects.filter(pk=lease.item_id, owner=None).update(
             free=F("free") + 1, position=study.last_position
         )
         Lease.objects.filter(pk=lease.pk).update(expires=None)
 
 
+def release(study: Study, leases: QuerySet[Lease]) -> None:
+    """Put any number of held items back in their places."""
+    live = leases.filter(LIVE)
+    for holder in set(live.values_list("enrolment_id", flat=True)):
+        items = live.filter(enrolment=holder).values("item")
+        Item.objects.filter(pk__in=items, owner=None).update(free=F("free") + 1)
+    study.lap += bool(live.update(expires=None))
+
+
 def held_by_others(enrolment: Enrolment) -> bool:
     """Whether items that this annotator could answer may yet come back to the queue."""
-    leases = Lease.objects.filter(enrolment__study=enrolment.study, expires__isnull=False)
-    return leases.exclude(Exists(_answer(enrolment, "item_id"))).exists()
+    leases = Lease.objects.filter(LIVE, enrolment__study=enrolment.study, item__owner=None)
+    return _open_to(enrolment, leases, "item__").exists()
 
 
-def _lease(enrolment: Enrolment, count: int) -> list[int]:
-    study, now = enrolment.study, timezone.now()
-    give_back(study, Lease.objects.filter(enrolment__study=study, expires__lt=now).order_by("id"))
-    holding = enrolment.leases.filter(item=OuterRef("pk"), expires__isnull=False)
-    free = study.items.filter(free__gt=0, position__gt=enrolment.cursor).order_by("position")
-    new = free.exclude(Exists(_answer(enrolment, "pk"))).exclude(Exists(holding))
-    found = dict(new.values_list("id", "position")[:count])
-    enrolment.cursor = max(found.values()) if len(found) == count else study.last_position
-    if found:
-        Item.objects.filter(pk__in=found).update(free=F("free") - 1)
-        Lease.objects.bulk_create(
-            [Lease(enrolment=enrolment, item_id=item, expires=now + LEASE) for item in found],
-            update_conflicts=True,
-            update_fields=["expires"],
-            unique_fields=["enrolment", "item"],
-        )
-    return list(found)
+def overdue(study: Study) -> QuerySet[Lease]:
+    return Lease.objects.filter(enrolment__study=study, expires__lt=timezone.now())
 
 
-def _answer(enrolment: Enrolment, item: str) -> QuerySet[Judgment]:
-    return Judgment.with_staged.filter(item=OuterRef(item), annotator=enrolment.annotator_id)
+def _expire(study: Study) -> None:
+    few = overdue(study).order_by("expires", "id")[: 10 * HAND]
+    if any(lease.offline for lease in few):
+        release(study, overdue(study))
+    else:
+        give_back(study, few)
+
+
+def _ahead(enrolment: Enrolment) -> QuerySet[Item]:
+    study = enrolment.study
+    holding = Lease.objects.filter(LIVE, enrolment=enrolment, item=OuterRef("id"))
+    stretch = (enrolment.cursor + 1, study.last_position)
+    free = Item.objects.filter(
+        ~Exists(holding), study=study, free__gt=0, withdrawn=False, position__range=stretch
+    )
+    return _open_to(enrolment, free, "").order_by("position")
+
+
+def _open_to(enrolment: Enrolment, rows: QuerySet, path: str) -> QuerySet[Any]:
+    """The rows whose item is for this annotator, who has no standing answer to it."""
+    item = OuterRef(f"{path}id")
+    answer = Judgment.with_staged.filter(item=item, annotator=enrolment.annotator_id)
+    asked_again = Lease.objects.filter(enrolment=enrolment, item=item)
+    if enrolment.study.fixed:
+        seat = 0 if enrolment.seat is None else 1 << enrolment.seat
+        rows = rows.alias(seat=F(f"{path}seats").bitand(seat)).filter(seat__gt=0)
+    return rows.filter(~Exists(answer) | Exists(asked_again))

@@ -1,10 +1,14 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from lscd_site.accounts.current import user_of
+from lscd_site.annotation.crowd.actions import entry_path
 from lscd_site.annotation.kinds import KINDS
-from lscd_site.annotation.work import queries
+from lscd_site.annotation.training import guidelines
+from lscd_site.annotation.work import gates, queries
 from lscd_site.datasets.access import may_create_projects, project_view, projects_of, role_in
 from lscd_site.datasets.models import Project, Role
 
@@ -24,10 +28,15 @@ def home(request: HttpRequest) -> HttpResponse:
 def label(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
     enrolment = queries.enrolment_in(project, user_of(request), pk)
     study = enrolment.study
+    if (status := gates.barrier(enrolment)) in gates.PAGES and not enrolment.answered:
+        return redirect(status, project.slug, pk)
+    login_url = f"{reverse('login')}?{urlencode({'next': request.path})}"
     context = {
         "project": project,
         "study": study,
         "enrolment": enrolment,
         "question": KINDS[study.task].question,
+        "guidelines": guidelines.html(guidelines.of(study)),
+        "login_url": entry_path(enrolment) if enrolment.participant else login_url,
     }
     return render(request, "work/label.html", context)

@@ -1,0 +1,1 @@
+"""Entry for crowd workers, by a link that carries their participant id."""

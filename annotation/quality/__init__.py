@@ -1,0 +1,1 @@
+"""How well annotators and items are doing, and what a researcher can do about it."""

@@ -1,0 +1,1 @@
+"""What comes before the first item: terms, guidelines and the tutorial."""
