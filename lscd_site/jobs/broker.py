@@ -1,7 +1,13 @@
 """The Celery app: on Redis, or embedded on a SQLite file of its own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from celery import Celery
 from django.conf import settings
+from filelock import FileLock, Timeout
+
+from lscd_site.errors import Refusal
 
 EMBEDDED = settings.LSCD_HOME / "broker.sqlite3"
 RUN_TASK = "lscd.run_job"
@@ -23,6 +29,15 @@ def wake(job_id: int, queue: str) -> None:
     app.send_task(RUN_TASK, args=[job_id], queue=queue)
 
 
-def discard_embedded_messages() -> None:
-    """The embedded transport keeps every message it ever delivered. Jobs' rows lose nothing."""
-    EMBEDDED.unlink(missing_ok=True)
+@contextmanager
+def serving() -> Iterator[None]:
+    """Start the embedded broker empty: it keeps every message, and the jobs' rows lose nothing."""
+    if settings.REDIS_URL:
+        yield
+        return
+    try:
+        with FileLock(EMBEDDED.with_suffix(".lock"), timeout=0):
+            EMBEDDED.unlink(missing_ok=True)
+            yield
+    except Timeout:
+        raise Refusal(f"Another server is using {settings.LSCD_HOME}.") from None

@@ -43,12 +43,11 @@ class Command(LscdCommand):
             )
         except (OSError, ValueError) as error:
             raise Refusal(f"Cannot listen on {host}:{port} ({error}). Try --port.") from error
-        broker.discard_embedded_messages()
-        if demo:
-            load_demo()
         address = settings.LSCD_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        with supervisor.workers():
+        with broker.serving(), supervisor.workers():
+            if demo:
+                load_demo()
             self.stdout.write(f"LSCD Workbench keeps its data in {settings.LSCD_HOME}")
             if path := setup_path():
                 self.stdout.write(f"Open this link to create your account:\n\n  {address}{path}\n")
