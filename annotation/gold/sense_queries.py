@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from lscd_core import senses
 from lscd_site.annotation.models import WordGold
+from lscd_site.datasets.models import Project
 
 if TYPE_CHECKING:
     from lscd_site.annotation.gold.queries import Names
@@ -49,14 +50,13 @@ def timeline(names: Names, gold: WordGold | None) -> dict[str, Any] | None:
     """What `gold/word_senses.html` shows."""
     if not gold or not gold.senses:
         return None
-    inventory, minimum = names.senses[gold.word_id], names.project.min_instances
+    inventory = names.senses[gold.word_id]
     rows: dict[int, list[dict[str, Any]]] = {pk: [] for pk in inventory}
     thin = {}
     for cell in presence(names, gold):
         rows[cell["sense_id"]].append(cell)
         if cell["weak"]:
-            chance = senses.miss_chance(cell["among"], minimum=minimum)
-            thin[cell["period_id"], cell["among"]] = cell | {"chance": min(round(100 * chance), 99)}
+            thin[cell["period_id"], cell["among"]] = with_chance(names.project, cell)
     for cells in rows.values():
         _name_events(cells)
     order = list(names.periods)
@@ -73,11 +73,20 @@ def timeline(names: Names, gold: WordGold | None) -> dict[str, Any] | None:
         "changes": [
             change
             | names.groupings(change)
-            | {s: [inventory[pk] for pk in change[s] if pk in inventory] for s in ("gained", "lost")}
+            | {
+                s: [inventory[pk] for pk in change[s] if pk in inventory]
+                for s in ("gained", "lost")
+            }
             for change in gold.senses["changes"]
         ],
         "thin": sorted(thin.values(), key=lambda cell: order.index(cell["period_id"])),
     }
+
+
+def with_chance(project: Project, cell: dict[str, Any]) -> dict[str, Any]:
+    """With `chance`: how often in 100 a rare sense is missed among this many usages."""
+    chance = senses.miss_chance(cell["among"], minimum=project.min_instances)
+    return cell | {"chance": int(100 * chance)}
 
 
 def _name_events(cells: list[dict[str, Any]]) -> None:

@@ -26,7 +26,9 @@ def answers(evidence: Evidence) -> dict[int, tuple[int, ...]]:
             votes := [vote for vote in map(answer, judgments) if vote != CANNOT_DECIDE]
         ):
             found[subject.usage_id] = senses.majority(votes)
-    found |= {decision.usage_id: answer(decision) for decision in evidence.decisions_of(Task.SENSES)}
+    found |= {
+        decision.usage_id: answer(decision) for decision in evidence.decisions_of(Task.SENSES)
+    }
     return {
         usage: given
         for usage, given in found.items()
@@ -37,7 +39,9 @@ def answers(evidence: Evidence) -> dict[int, tuple[int, ...]]:
 
 def labels(evidence: Evidence) -> dict[int, int]:
     """The gold sense of every unambiguous instance."""
-    return {u: given[0] for u, given in answers(evidence).items() if len(given) == 1 and given[0] > 0}
+    return {
+        u: given[0] for u, given in answers(evidence).items() if len(given) == 1 and given[0] > 0
+    }
 
 
 def wic_pairs(evidence: Evidence, gold: WordGold) -> list[tuple[int, int, bool]]:

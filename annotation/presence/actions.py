@@ -102,8 +102,8 @@ def mark(
         proof = row.proof
     elif present:
         taken = {usage for other in rows.values() if other is not row for usage in other.proof}
-        found = (usage for each in row.cell.everything for usage in each.proof)
-        proof = [usage for usage in dict.fromkeys(found) if usage not in taken][:MAX_PROOF]
+        kept = row.proof if len(row.proof) >= needed else row.found
+        proof = [usage for usage in kept if usage not in taken]
     else:
         proof = row.proof if len(row.proof) < needed else []
     counts = {"found": len(proof), "needed": needed}

@@ -22,7 +22,9 @@ class PresenceBase(ProjectAPI):
     def desk(self) -> Desk:
         if "pk" in self.kwargs:
             return Desk.annotating(self.project, self.user, self.kwargs["pk"])
-        return Desk.adjudicating(self.project, self.user, self.kwargs["word"], self.kwargs["period"])
+        return Desk.adjudicating(
+            self.project, self.user, self.kwargs["word"], self.kwargs["period"]
+        )
 
 
 class PresenceAPI(PresenceBase):

@@ -34,7 +34,9 @@ class Cell:
     def waiting(self) -> bool:
         """Whether annotators disagree, or one has since contradicted the decision."""
         if self.decided:
-            return any(m.id > self.decision.seen and m.present != self.present for m in self.answers)
+            return any(
+                m.id > self.decision.seen and m.present != self.present for m in self.answers
+            )
         return len({mark.present for mark in self.answers}) > 1
 
     @property

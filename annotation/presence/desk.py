@@ -30,6 +30,11 @@ class Row:
         return self.own.proof if self.own else []
 
     @property
+    def found(self) -> list[int]:
+        """The instances of every mark that can be seen from this desk."""
+        return list(dict.fromkeys(u for mark in self.cell.everything for u in mark.proof))
+
+    @property
     def present(self) -> bool | None:
         return self.own.present if self.own else None
 

@@ -69,7 +69,8 @@ class Overview:
         periods = [
             {"period": name} | _figures(by_period[pk]) for pk, name in self.names.periods.items()
         ]
-        return _figures(self.cells.values()) | {"periods": periods}
+        gaps = any(period["kappa"] is None for period in periods)
+        return _figures(self.cells.values()) | {"periods": periods, "gaps": gaps}
 
     def waiting(self) -> list[dict[str, Any]]:
         """The cells that need an adjudicator, by word and period."""
@@ -115,7 +116,9 @@ def evidence(project: Project, sense: Sense, period: Period) -> dict[str, Any]:
     """Why a sense is present in a period or not: its gold cell, the marks, and the instances."""
     gold = WordGold.objects.filter(word=sense.word_id).only("senses", "labels").first()
     rows = sense_queries.presence(Names(project), gold) if gold else []
-    states = [row for row in rows if row["sense_id"] == sense.pk]
+    states = [
+        sense_queries.with_chance(project, row) for row in rows if row["sense_id"] == sense.pk
+    ]
     marks = Mark.current(project).filter(sense=sense, period=period)
     cell = cells_of(marks.select_related("annotator__user"))[period.pk, sense.pk]
     labels, proof = dict(gold.labels) if gold else {}, set(cell.proof)

@@ -93,13 +93,15 @@ def _desk(request: HttpRequest, desk: Desk) -> HttpResponse:
     search.is_valid()
     rows, usages = desk.rows(), desk.usages(search.cleaned_data.get("q", ""))
     if found := rows.get(search.cleaned_data.get("found", 0)):
-        usages = usages.filter(pk__in=[u for mark in found.cell.everything for u in mark.proof])
+        usages = usages.filter(pk__in=found.found)
     page = paginate(request, usages, 20)
     context = {
         "project": desk.project,
         "desk": desk,
         "rows": rows.values(),
-        "left": sum(row.present is None if desk.sheet else row.cell.waiting for row in rows.values()),
+        "left": sum(
+            row.present is None if desk.sheet else row.cell.waiting for row in rows.values()
+        ),
         "found": found,
         "search": search,
         "step": step,
