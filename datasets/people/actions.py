@@ -1,6 +1,7 @@
 import secrets
 from datetime import timedelta
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -34,6 +35,7 @@ def invite(project: Project, *, role: int, days: int, email: str = "") -> Invita
 
 def reset_path_for(admin: User, member: User) -> str:
     """A link that opens an account may be made only by someone with all of its rights."""
+    _refuse_participant(member)
     mine = admin.memberships.filter(role=Role.ADMIN).values("project")
     elsewhere = member.is_superuser or member.memberships.exclude(project__in=mine).exists()
     if elsewhere and not admin.is_superuser:
@@ -47,6 +49,7 @@ def valid_invitations() -> QuerySet[Invitation]:
 
 def accept(invitation: Invitation, user: User) -> None:
     """An invitation never lowers a role."""
+    _refuse_participant(user)
     member = {"project": invitation.project, "user": user}
     Membership.objects.get_or_create(**member, defaults={"role": invitation.role})
     Membership.objects.filter(**member, role__lt=invitation.role).update(role=invitation.role)
@@ -59,6 +62,19 @@ def set_role(project: Project, user: User, role: int | None) -> None:
     if role != Role.ADMIN and [admin.user_id for admin in admins] == [user.pk]:
         raise Refusal(_("Make someone else an admin of this project first."))
     if role:
+        _refuse_participant(user)
         Membership.objects.update_or_create(project=project, user=user, defaults={"role": role})
     else:
         project.memberships.filter(user=user).delete()
+
+
+def members(project: Project) -> QuerySet[Membership]:
+    """Without crowd participants, whom their study lists."""
+    found = project.memberships.exclude(user__password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    return found.select_related("user").order_by("-role", "user__username")
+
+
+def _refuse_participant(user: User) -> None:
+    """Whoever knows a participant's id can enter their account, so it must gain no rights."""
+    if not user.has_usable_password():
+        raise Refusal(_("A crowd participant’s account is for its study alone."))

@@ -38,7 +38,7 @@ class MembersAPI(ProjectAPI):
     @extend_schema(responses=MemberSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The members and their roles."""
-        members = self.project.memberships.order_by("id").values_list("user__username", "role")
+        members = actions.members(self.project).values_list("user__username", "role")
         return Response([{"username": name, "role": ROLES[role - 1]} for name, role in members])
 
     @extend_schema(request=MemberSerializer, responses=MemberSerializer(many=True))

@@ -25,7 +25,7 @@ def people(request: HttpRequest, project: Project) -> HttpResponse:
         "project": project,
         "form": form,
         "roles": Role.choices,
-        "members": project.memberships.select_related("user").order_by("-role", "user__username"),
+        "members": actions.members(project),
         "invitations": [(i, absolute(request, i.get_absolute_url())) for i in invitations],
     }
     return render(request, "people/people.html", context)
@@ -67,6 +67,7 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
     if form and form.is_valid():
         login(request, form.save())
     if request.method == "POST" and request.user.is_authenticated:
-        actions.accept(invitation, user_of(request))
+        with refusals(request):
+            actions.accept(invitation, user_of(request))
         return redirect("home")
     return render(request, "people/join.html", {"invitation": invitation, "form": form})

@@ -69,6 +69,16 @@ def test_an_admin_cannot_take_over_an_account_from_another_project(client_of, ca
     assert refused.status_code == 400
 
 
+def test_a_crowd_participant_gains_no_role_and_no_password(client_of, cast):
+    cast.annotator1.set_unusable_password()
+    cast.annotator1.save()
+    admin, who = client_of("admin"), {"username": "annotator1"}
+    client_of("annotator1").post(admin.post(API + "invitations/", {"role": "admin"}).json()["link"])
+    assert admin.post(API + "members/", who | {"role": "admin"}).status_code == 400
+    assert admin.post(API + "password-resets/", who).status_code == 400
+    assert cast.annotator1.memberships.get().role == Role.ANNOTATOR
+
+
 def test_a_forgotten_password_is_reset_by_mail(cast, mailer):
     User.objects.filter(username="annotator1").update(email="one@lab.example")
     Client().post("/forgotten/", {"email": "One@lab.example"})
