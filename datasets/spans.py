@@ -4,7 +4,7 @@ import operator
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 type Span = tuple[int, int]
 
@@ -49,6 +49,12 @@ def segments(context: str, spans: list[Span]) -> list[str]:
     """The context cut at the spans: the odd segments are the target."""
     cuts = [0, *(end for span in spans for end in span), len(context)]
     return [context[start:end] for start, end in pairwise(cuts)]
+
+
+def between(parts: list[str]) -> list[Span]:
+    """The reverse of `segments`."""
+    ends = list(accumulate(map(len, parts)))
+    return list(zip(ends[::2], ends[1::2], strict=False))
 
 
 @lru_cache(maxsize=4096)

@@ -1,17 +1,33 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from lscd_site.annotation.exchange import actions
+from lscd_site.annotation.exchange import actions, queries
+from lscd_site.annotation.exchange.columns import MEANINGS
 from lscd_site.annotation.exchange.formats import FORMATS, READABLE
 from lscd_site.datasets.api import ProjectAPI
 from lscd_site.jobs.serializers import JobSerializer
 from lscd_site.rest import validated
 
 
-class ImportSerializer(serializers.Serializer):
+class ImportOptionsSerializer(serializers.Serializer):
+    preview = serializers.BooleanField(default=False, help_text="Only say what would be added.")
+    columns = serializers.JSONField(
+        required=False,
+        help_text=f"An object from column names to what they hold: {', '.join(MEANINGS)}.",
+    )
+
+    def validate_columns(self, columns: Any) -> dict[str, str]:
+        return serializers.DictField(child=serializers.ChoiceField(list(MEANINGS))).run_validation(
+            columns
+        )
+
+
+class ImportSerializer(ImportOptionsSerializer):
     files = serializers.ListField(child=serializers.FileField(), allow_empty=False)
     format = serializers.ChoiceField(READABLE, default="")
 
@@ -28,6 +44,21 @@ class ImportsAPI(ProjectAPI):
         """Import tables or a zip. The job says what was added, or lists every problem."""
         job = actions.start_import(self.project, self.user, **validated(ImportSerializer, request))
         return Response(JobSerializer(job).data, status=202)
+
+
+class PreviewAPI(ProjectAPI):
+    @extend_schema(
+        request=ImportOptionsSerializer,
+        responses={202: JobSerializer},
+        operation_id="projects_imports_follow",
+    )
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Import the files of the preview job `id`, or preview them with other columns."""
+        previewed = queries.preview_of(self.project, pk)
+        options = validated(ImportOptionsSerializer, request)
+        return Response(
+            JobSerializer(actions.follow_preview(previewed, self.user, **options)).data, status=202
+        )
 
 
 class ExportsAPI(ProjectAPI):

@@ -25,7 +25,7 @@ MEANINGS = {
     "word": Meaning(_("The word"), LEMMA),
     "text": Meaning(_("The text of a usage"), "context text sentence usage example"),
     "period": Meaning(_("The period"), PERIOD),
-    "id": Meaning(_("The usage’s identifier"), "identifier id"),
+    "id": Meaning(_("The identifier"), "identifier id"),
     "span": Meaning(_("The target’s position, such as 17:25"), TARGET),
     "date": Meaning(_("The date"), "date"),
     "sense": Meaning(_("The sense"), "sense true_label label"),
@@ -41,6 +41,23 @@ MEANINGS = {
     "ignore": Meaning(_("Nothing: leave it out"), "\0"),
 }
 IGNORED = MEANINGS["ignore"].names
+_SYNONYMS = {
+    "lemma": "word",
+    "context": "text",
+    "grouping": "period",
+    "identifier": "id",
+    "target": "span",
+    "identifier1": "id1",
+    "identifier2": "id2",
+    "label": "judgment",
+}
+
+
+def described(field: str) -> str:
+    """A reader's field, in the user's words."""
+    if meaning := MEANINGS.get(_SYNONYMS.get(field, field)):
+        return str(meaning.title)
+    return str(_("Recognised: %s")) % field
 
 
 class ColumnMap:

@@ -24,7 +24,7 @@ def _layout(found: Found, count: int) -> dict[str, Any]:
     table, rows, fields = found.table, [], {}
     with suppress(Problem):  # The import reports it.
         rows = [cells for _, cells in islice(table.rows(), SAMPLE_ROWS)]
-        matched = found.reader.columns(table) if found.reader else {}
+        matched = found.reader.columns(table) if found.reader else found.partly
         fields = {column: field for field, column in matched.items()}
     return {
         "name": table.name,
@@ -33,7 +33,7 @@ def _layout(found: Found, count: int) -> dict[str, Any]:
         "columns": [
             {
                 "name": name.strip(),
-                "read_as": "ignored" if table.header[at] == IGNORED else fields.get(at),
+                "read_as": "ignore" if table.header[at] == IGNORED else fields.get(at),
                 "values": [_short(cells[at]) for cells in rows if at < len(cells)],
             }
             for at, name in enumerate(found.names[:MAX_COLUMNS])

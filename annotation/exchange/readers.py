@@ -60,6 +60,8 @@ class Reader:
     optional: dict[str, str]
     files: tuple[str, ...] = ()
     """File names (without ending) that must be this kind of table, so cannot just be skipped."""
+    in_tutorial: bool = False
+    """Whether it reads the tables in a folder named `tutorial`. No other reader sees those."""
 
     @cached_property
     def names(self) -> dict[str, list[str]]:

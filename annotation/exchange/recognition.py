@@ -1,7 +1,7 @@
 """Which reader each table of an import is for."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -24,6 +24,8 @@ class Found:
     reader: Reader | None = None
     lacks: str = ""
     """Why there is no reader."""
+    partly: dict[str, int] = field(default_factory=dict)
+    """The columns that the nearest reader knows."""
 
 
 def recognise(
@@ -35,17 +37,21 @@ def recognise(
 ) -> Iterator[Found]:
     """Every table. One that is meant for us but lacks a column is also a problem."""
     known = {name for reader in readers for names in reader.names.values() for name in names}
+    reads_tutorials = any(reader.in_tutorial for reader in readers)
 
     def score(row: list[str]) -> int:
         return len(known.intersection(map(column_key, columns.apply(row))))
 
     @lru_cache(maxsize=256)
-    def choose(header: tuple[str, ...], kind: str) -> tuple[Reader, bool]:
-        return _choose(readers, list(header), kind)
+    def choose(header: tuple[str, ...], kind: str, in_tutorial: bool) -> tuple[Reader, bool]:
+        return _choose([r for r in readers if r.in_tutorial == in_tutorial], list(header), kind)
 
     for done, source in enumerate(files):
         progress("Looking at the files", done, len(files))
-        if source.path.name in DERIVED:
+        # data/tutorial holds the usages of the word "tutorial".
+        folders = source.path.parts[:-1]
+        in_tutorial = "tutorial" in (folders[:-1] if folders[-2:-1] == ("data",) else folders)
+        if source.path.name in DERIVED or (in_tutorial and not reads_tutorials):
             continue
         try:
             tables = tables_in(source, score)
@@ -54,12 +60,13 @@ def recognise(
             continue
         for given in tables:
             table, kind = replace(given, header=columns.apply(given.header)), _kind(source.path)
-            reader, meant = choose(tuple(table.header), kind)
+            reader, meant = choose(tuple(table.header), kind, in_tutorial)
             if not reader.missing(table.header):
                 yield Found(table, given.header, reader)
             elif table.header or kind != "instances":  # The DURel tool leaves those empty.
-                found = Found(table, given.header, lacks=_lacking(reader, table, given.header))
-                if meant and (table.header or kind == "uses"):
+                lacks = _lacking(reader, table, given.header)
+                found = Found(table, given.header, None, lacks, reader.match(table.header))
+                if meant and not in_tutorial and (table.header or kind == "uses"):
                     problems.add(Where(table.name), found.lacks)
                 yield found
 

@@ -4,29 +4,37 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from lscd_site.annotation.exchange.actions import stored
 from lscd_site.annotation.exchange.formats import FORMATS
 from lscd_site.annotation.exchange.formats.base import Export
 from lscd_site.annotation.exchange.importing import import_path
 from lscd_site.datasets.activity.links import page_of_project
 from lscd_site.datasets.models import Project
+from lscd_site.jobs.models import Job
 from lscd_site.jobs.registry import job
-from lscd_site.jobs.runner import Attempt, Superseded
+from lscd_site.jobs.runner import Attempt
 
 
 @job("import", _("Import"), link=page_of_project("project"))
-def run_import(attempt: Attempt, path: str, format: str | None, upload: str = "") -> dict[str, Any]:
-    """`path` is absolute, or lies in the stored folder `upload`, which is removed afterwards."""
+def run_import(attempt: Attempt, path: str, **options: Any) -> dict[str, Any]:
     project = Project.objects.get(pk=attempt.job.project_id)
-    try:
-        return import_path(attempt, project, Path(settings.MEDIA_ROOT, path), format)
-    except Superseded:
-        upload = ""  # Another attempt may need it.
-        raise
-    finally:
-        if upload:
-            shutil.rmtree(Path(settings.MEDIA_ROOT, upload), ignore_errors=True)
+    return import_path(attempt, project, stored(path), **options)
+
+
+def _preview_page(job: Job, slug: str) -> str:
+    return (
+        reverse("import", args=[slug])
+        if job.foreground
+        else reverse("import-preview", args=[slug, job.pk])
+    )
+
+
+@job("import-preview", _("Preview of an import"), link=_preview_page)
+def run_preview(attempt: Attempt, **payload: Any) -> dict[str, Any]:
+    return run_import(attempt, **payload, preview=True)
 
 
 @job("export", _("Export"))

@@ -1,10 +1,20 @@
 from django.urls import path
 
 from lscd_site.annotation.exchange import api, views
+from lscd_site.annotation.exchange.sheets.api import FilledSheetAPI, SheetAPI
+from lscd_site.annotation.exchange.sheets.views import sheets
+
+PROJECT = "projects/<slug:slug>/"
+SHEET = f"{PROJECT}studies/<int:pk>/sheet/"
 
 urlpatterns = [
-    path("projects/<slug:slug>/import/", views.import_files, name="import"),
-    path("projects/<slug:slug>/export/", views.export, name="export"),
-    path("api/projects/<slug:slug>/imports/", api.ImportsAPI.as_view(), name="api-imports"),
-    path("api/projects/<slug:slug>/exports/", api.ExportsAPI.as_view(), name="api-exports"),
+    path(f"{PROJECT}import/", views.import_files, name="import"),
+    path(f"{PROJECT}import/<int:pk>/", views.preview, name="import-preview"),
+    path(f"{PROJECT}export/", views.export, name="export"),
+    path(SHEET, sheets, name="sheets"),
+    path(f"api/{PROJECT}imports/", api.ImportsAPI.as_view(), name="api-imports"),
+    path(f"api/{PROJECT}imports/<int:pk>/", api.PreviewAPI.as_view(), name="api-import"),
+    path(f"api/{PROJECT}exports/", api.ExportsAPI.as_view(), name="api-exports"),
+    path(f"api/{SHEET}", SheetAPI.as_view(), name="api-sheet"),
+    path(f"api/{SHEET}answers/", FilledSheetAPI.as_view(), name="api-sheet-answers"),
 ]

@@ -65,7 +65,7 @@ class UsageStage:
                 raise Problem(f"the {what} has {len(text):,} characters; the limit is {limit:,}")
         row = (
             *(word, identifier, self._loader.periods.get(period) if period else None, context),
-            *_target(lemma, context, target),
+            *target_in(lemma, context, target),
             *(sentence, pos, date, description, bulk.as_json(extra)),
         )
         if repeated:
@@ -134,7 +134,7 @@ class UsageStage:
         return dict(Usage.objects.filter(word=word).values_list("identifier", "id"))
 
 
-def _target(lemma: str, context: str, given: str) -> tuple[str, str]:
+def target_in(lemma: str, context: str, given: str) -> tuple[str, str]:
     """The target's spans and the usage's flag."""
     try:
         found = spans.parse_spans(given)
@@ -142,7 +142,7 @@ def _target(lemma: str, context: str, given: str) -> tuple[str, str]:
         timed = re.fullmatch(r".*\d+:\d\d:\d\d.*|\d+[.,]\d{3,}", given)
         hint = ". A spreadsheet took it for a time: format the column as text" if timed else ""
         raise Problem(f"{error}{hint}") from error
-    if not found:
+    if not (found := [(start, end) for start, end in found if start != end]):
         span = spans.locate(lemma, context)
         return (spans.format_spans([span]), "") if span else ("", Flag.NOT_FOUND.value)
     if not spans.fit(found, context):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import datetime, time
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -16,17 +16,17 @@ from lscd_site.annotation.exchange.problems import Problem
 from lscd_site.annotation.exchange.sources import Source
 from lscd_site.annotation.exchange.tables import Header, Rows, Score, Table, find_header
 
-MAX_CELLS, MAX_SHEETS, MAX_UNPACKED_BYTES = 20_000_000, 1000, 1024**3
+MAX_CELLS, MAX_SHEETS, BYTES_A_CELL = 20_000_000, 1000, 50
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
-def sheets(source: Source, score: Score) -> list[Table]:
+def sheets(source: Source, score: Score, *, max_cells: int = MAX_CELLS) -> list[Table]:
     """Those that are not empty."""
+    if source.path.suffix.lower() == ".xlsx":
+        _check_size(source, max_cells)
     with _opened(source) as workbook:
         if len(workbook.sheet_names) > MAX_SHEETS:
             raise Problem(f"it has over {MAX_SHEETS:,} sheets")
-        if source.path.suffix.lower() == ".xlsx":
-            _check_size(source)
         headers = {
             name: find_header(_cells(workbook, name), score) for name in workbook.sheet_names
         }
@@ -43,19 +43,25 @@ def sheets(source: Source, score: Score) -> list[Table]:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[CalamineWorkbook]:
+def _file(source: Source) -> Iterator[IO[bytes]]:
     try:
         with source.open() as file:
-            yield CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+            yield file
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise Problem(f"the workbook cannot be read ({error})") from error
 
 
-def _check_size(source: Source) -> None:
+@contextmanager
+def _opened(source: Source) -> Iterator[CalamineWorkbook]:
+    with _file(source) as file:
+        yield CalamineWorkbook.from_filelike(file)
+
+
+def _check_size(source: Source, max_cells: int) -> None:
     """A sheet is loaded as a full rectangle, so one stray cell far out can take all memory."""
-    with source.open() as file, zipfile.ZipFile(file) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Problem("the workbook unpacks to over 1 GiB. Save it as “CSV UTF-8”")
+    with _file(source) as file, zipfile.ZipFile(file) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > max_cells * BYTES_A_CELL:
+            raise Problem("the workbook is too large. Save it as “CSV UTF-8”")
         for name in archive.namelist():
             columns, height, tail = {b"A"}, 0, b""
             with archive.open(name) as part:
@@ -64,10 +70,10 @@ def _check_size(source: Source) -> None:
                     columns.update(column for column, _ in cells)
                     height, tail = max([height, *(int(row) for _, row in cells)]), chunk[-200:]
             last = max(columns, key=lambda column: (len(column), column))
-            if height * sum((c - 64) * 26**n for n, c in enumerate(last[::-1])) > MAX_CELLS:
+            if height * sum((c - 64) * 26**n for n, c in enumerate(last[::-1])) > max_cells:
                 raise Problem(
                     f"a sheet reaches to column {last.decode()} and row {height:,}, which is over "
-                    f"{MAX_CELLS:,} cells. Delete stray cells, or save it as “CSV UTF-8”"
+                    f"{max_cells:,} cells. Delete stray cells, or save it as “CSV UTF-8”"
                 )
 
 
@@ -80,7 +86,7 @@ def _rows(source: Source, name: str, header: Header) -> Rows:
 
 
 def _cells(workbook: CalamineWorkbook, name: str) -> Iterator[list[str]]:
-    sheet = workbook.get_sheet_by_name(name)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     for row in sheet.iter_rows(preserve_errors=True) if sheet.start else ():
         yield list(map(_text, row))
 

@@ -8,9 +8,14 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from lscd_site.annotation.evidence import Evidence
-from lscd_site.annotation.exchange.formats import common, phitag_readers, wug_readers
+from lscd_site.annotation.exchange.formats import (
+    common,
+    phitag_readers,
+    phitag_tutorial,
+    wug_readers,
+)
 from lscd_site.annotation.exchange.formats.base import Export, Format
-from lscd_site.annotation.exchange.formats.phitag_readers import NO_LABEL
+from lscd_site.annotation.exchange.formats.phitag_readers import FITS, GRADED, NO_LABEL
 from lscd_site.annotation.exchange.writing import FileNames, write_table
 from lscd_site.annotation.kinds.senses import Value, named
 from lscd_site.annotation.models import Task
@@ -21,18 +26,23 @@ COLUMNS = {
     "judgments": ["instanceID", "label", "comment", "annotator"],
     "senses": ["senseID", "definition", "lemma"],
 }
-GRADED, FITS = "1,2,3,4", "1,0"
 
 
 def write(export: Export) -> None:
     file_names = FileNames()
     for evidence, _gold in export.words():
         folder = export.folder / "data" / file_names.of(evidence.word.lemma)
-        write_tables(folder, _Word(export, evidence).tables())
+        _write(folder, _Word(export, evidence).tables())
+    if (tutorial := phitag_tutorial.tables(export.project))["uses"]:
+        rows = {
+            name: [dict(zip(COLUMNS[name], cells, strict=True)) for cells in table]
+            for name, table in tutorial.items()
+        }
+        _write(export.folder / "tutorial", rows)
     common.write(export, ".tsv")
 
 
-def write_tables(folder: Path, tables: dict[str, list[dict[str, Any]]]) -> None:
+def _write(folder: Path, tables: dict[str, list[dict[str, Any]]]) -> None:
     for name, rows in tables.items():
         if rows or name != "senses":
             write_table(folder / f"{name}.tsv", COLUMNS[name], rows, quoted=True)
@@ -99,6 +109,12 @@ class _Word:
 
 FORMAT = Format(
     _("PhiTag: uses, senses, instances, judgments and the tutorial"),
-    [wug_readers.USES, wug_readers.SENSES, phitag_readers.INSTANCES, phitag_readers.JUDGMENTS],
+    [
+        wug_readers.USES,
+        wug_readers.SENSES,
+        phitag_readers.INSTANCES,
+        phitag_readers.JUDGMENTS,
+        *phitag_tutorial.READERS,
+    ],
     write,
 )

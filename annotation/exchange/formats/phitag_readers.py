@@ -17,8 +17,8 @@ from lscd_site.annotation.kinds.senses import naming
 from lscd_site.annotation.models import Task
 
 NO_LABEL = "-"
-FITS = {"0", "1"}
-"""The label set of the best-sense task."""
+GRADED, FITS = "1,2,3,4", "1,0"
+"""The label sets of the scale, and of the best-sense task."""
 
 
 class Instance(NamedTuple):
@@ -31,9 +31,9 @@ class Instance(NamedTuple):
 
 def is_best_sense(row: Row) -> bool:
     labels = {label.strip() for label in row["labels"].split(",")}
-    if labels != FITS and not labels <= {"", *map(str, (CANNOT_DECIDE, *SCALE))}:
+    if labels != {"0", "1"} and not labels <= {"", *map(str, (CANNOT_DECIDE, *SCALE))}:
         raise Problem(f"the label set “{row['labels']}” is neither 1,2,3,4 nor 1,0")
-    return labels == FITS
+    return labels == {"0", "1"}
 
 
 def data_ids(row: Row) -> list[tuple[str, str]]:
@@ -50,7 +50,7 @@ def label_of(row: Row, non_label: str, *, best_sense: bool) -> int | None:
     if row["label"] in (non_label, NO_LABEL):
         return None
     value = judgment_value(row["label"])
-    if best_sense and str(value) not in FITS:
+    if best_sense and value not in (0, 1):
         raise Problem(f"the label “{row['label']}” is not 1, 0 or {non_label or NO_LABEL}")
     return value
 
