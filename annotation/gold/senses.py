@@ -44,11 +44,21 @@ def labels(evidence: Evidence) -> dict[int, int]:
     }
 
 
+def uses(evidence: Evidence, gold: dict[int, int]) -> Counter[int]:
+    """Per sense, the usages that have it in gold or that prove its presence in a period."""
+    found = {(sense, usage) for usage, sense in gold.items()}
+    for (_, sense), cell in cells_of(evidence.marks).items():
+        if cell.present:
+            found |= {(sense, usage) for usage in cell.proof if usage in evidence.index}
+    return Counter(sense for sense, _ in found)
+
+
 def wic_pairs(evidence: Evidence, gold: WordGold) -> list[tuple[int, int, bool]]:
     """Two usage ids, and whether they have the same sense. The same gold gives the same pairs."""
     sense = dict(gold.labels)
     ids = [usage.id for usage in evidence.usages if usage.id in sense]
-    pairs = senses.wic_pairs([sense[usage] for usage in ids])
+    limit = min(len(ids), senses.MAX_WIC_PAIRS)
+    pairs = senses.wic_pairs([sense[usage] for usage in ids], limit=limit)
     return [(ids[i], ids[j], sense[ids[i]] == sense[ids[j]]) for i, j in pairs]
 
 
@@ -142,7 +152,8 @@ def compute(
             }
         )
     changes = [_change(earlier, later) for earlier, later in combinations(parts, 2)]
-    return {"labelled": len(gold), "periods": parts, "changes": changes}
+    attested = sorted(uses(evidence, gold).items())
+    return {"labelled": len(gold), "uses": attested, "periods": parts, "changes": changes}
 
 
 def _change(*parts: dict[str, Any]) -> dict[str, Any]:

@@ -304,6 +304,7 @@ class Migration(migrations.Migration):
                 ('decision', models.BooleanField(default=False)),
                 ('seen', models.BigIntegerField(default=0)),
                 ('quorum', models.PositiveSmallIntegerField(default=1)),
+                ('covers', models.JSONField(default=list)),
                 ('created', models.DateTimeField(auto_now_add=True)),
                 ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator')),
                 ('period', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.period')),

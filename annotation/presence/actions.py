@@ -9,7 +9,7 @@ from lscd_site.accounts.models import User
 from lscd_site.annotation.annotators import annotator_for
 from lscd_site.annotation.kinds.senses import check_inventories
 from lscd_site.annotation.presence.desk import Desk, Row
-from lscd_site.annotation.presence.models import Mark, PresenceTask
+from lscd_site.annotation.presence.models import Mark, PresenceTask, merged_into, sense_ends
 from lscd_site.datasets.models import Project, Sense, Usage, Word, touch
 from lscd_site.errors import Refusal
 
@@ -137,15 +137,12 @@ def note(desk: Desk, sense: int, comment: str) -> None:
     _append(desk, row, row.present, row.proof, comment, row.own.seen if row.own else 0)
 
 
-def without(mark: Any, usage: int, needed: int) -> tuple[bool | None, list[int]]:
-    """A mark's answer and proof once an instance is gone. With too few left, it is open again."""
-    proof = [kept for kept in mark.proof if kept != usage]
-    return None if mark.present and len(proof) < needed else mark.present, proof
-
-
 def _drop(desk: Desk, row: Row, usage: int) -> None:
+    """With too few instances left, a present sense is open again."""
     if usage in row.proof:
-        _amend(desk, row, *without(row.own, usage, desk.project.min_instances))
+        proof = [kept for kept in row.proof if kept != usage]
+        short = row.present and len(proof) < desk.project.min_instances
+        _amend(desk, row, None if short else row.present, proof)
 
 
 def _locked(desk: Desk, sense: int) -> dict[int, Row]:
@@ -185,6 +182,7 @@ def _append(
         annotator=annotator_for(desk.project, desk.user),
         decision=not desk.sheet,
         quorum=desk.quorum,
+        covers=merged_into(row.sense.pk, sense_ends([desk.word])),
         **said,
     )
     touch(desk.project.words.filter(pk=desk.word.pk))

@@ -25,6 +25,8 @@ class Cell:
         """The decision, or else what enough annotators say unanimously."""
         if self.decided:
             return self.decision.present
+        if self.decision and self.decision.lapsed:
+            return None
         answers = self.answers
         if len({mark.present for mark in answers}) == 1 and len(answers) >= answers[-1].quorum:
             return answers[-1].present
@@ -32,7 +34,9 @@ class Cell:
 
     @property
     def waiting(self) -> bool:
-        """Whether annotators disagree, or one has since contradicted the decision."""
+        """Whether annotators disagree, one has since contradicted the decision, or it lapsed."""
+        if self.decision and self.decision.lapsed:
+            return True
         if self.decided:
             return any(
                 m.id > self.decision.seen and m.present != self.present for m in self.answers

@@ -69,10 +69,10 @@ class Desk:
 
     def rows(self) -> dict[int, Row]:
         """By sense. An annotator's rows hold nobody else's marks."""
-        marks = Mark.current(self.project).filter(word=self.word, period=self.period)
-        if self.sheet:
-            marks = marks.filter(annotator=self.sheet.annotator_id, decision=False)
-        cells, rows = cells_of(marks.select_related("annotator__user")), {}
+        marks = Mark.current(self.project, [self.word], period=self.period)
+        if sheet := self.sheet:
+            marks = [m for m in marks if m.annotator_id == sheet.annotator_id and not m.decision]
+        cells, rows = cells_of(marks), {}
         for sense in Sense.objects.filter(word=self.word):
             cell = cells[self.period.pk, sense.pk]
             own = next(iter(cell.marks), None) if self.sheet else cell.decision

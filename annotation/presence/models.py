@@ -1,18 +1,18 @@
-from typing import Any, Self
+from typing import Any
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
+from lscd_site.annotation.kinds.fates import Fates
 from lscd_site.annotation.models.annotators import Annotator
-from lscd_site.datasets.models import Period, Project, Sense, Staged, Word
+from lscd_site.annotation.presence.following import Said, follow
+from lscd_site.datasets.models import Period, Project, Sense, Staged, Usage, Word
 
-MARK_FIELDS = (
-    *("id", "word_id", "period_id", "sense_id", "annotator_id"),
-    *("present", "proof", "comment", "decision", "seen", "quorum"),
-)
+MAX_PER_SHEET = 10
 
 
 class PresenceTask(models.Model):
@@ -25,7 +25,7 @@ class PresenceTask(models.Model):
     per_sheet = models.PositiveSmallIntegerField(
         _("annotators for each word and period"),
         default=2,
-        validators=[MinValueValidator(1), MaxValueValidator(10)],
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_PER_SHEET)],
     )
     show_periods = models.BooleanField(_("tell annotators the period"), default=False)
     open = models.BooleanField(_("open for annotation"), default=True)
@@ -63,22 +63,43 @@ class Mark(Staged):
     """The newest mark that the adjudicator saw. A later one calls for another look."""
     quorum = models.PositiveSmallIntegerField(default=1)
     """How many annotators must agree before their marks are gold."""
+    covers = models.JSONField(default=list)
+    """The senses that had been merged into this one when it was marked."""
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         indexes = [models.Index(fields=["sense", "period"], name="marks_of_cell")]
 
     @classmethod
-    def current(cls, project: Project) -> models.QuerySet[Self]:
-        """The marks that count and that no newer row has superseded, oldest first."""
+    def current(cls, project: Project, words: Any, **filters: Any) -> list[Said]:
+        """The marks on these words that count, oldest first."""
         counting = cls.objects.filter(annotator__in=Annotator.counting(project))
         newer = counting.filter(
             Q(decision=True) | Q(annotator=OuterRef("annotator")),
             **{field: OuterRef(field) for field in ("sense", "period", "decision")},
             id__gt=OuterRef("id"),
         )
-        return counting.exclude(Exists(newer)).order_by("id")
+        rows = (
+            counting.filter(~Exists(newer), word__in=words, **filters)
+            .annotate(annotator_name=Coalesce("annotator__user__username", "annotator__name"))
+            .order_by("id")
+        )
+        if not (marks := [Said(*row) for row in rows.values_list(*Said._fields[:-1])]):
+            return []
+        left_out = Usage.objects.filter(word__in=words, excluded=True).values_list("id", flat=True)
+        return follow(marks, sense_ends(words), set(left_out), project.min_instances)
 
     @classmethod
-    def of_word(cls, project: Project, word: Word) -> list[Any]:
-        return list(cls.current(project).filter(word=word).values_list(*MARK_FIELDS, named=True))
+    def of_word(cls, project: Project, word: Word | int) -> list[Said]:
+        return cls.current(project, [word])
+
+
+def sense_ends(words: Any) -> dict[int, int | None]:
+    """The words' senses that are out of use, each with the one in use that it was merged into."""
+    edited = Sense.ever.filter(word__in=words).exclude(state=Sense.State.IN_USE).values("word")
+    fates = Fates.among(Sense.ever.filter(word__in=edited).only("state", "successor"))
+    return {s: e.pk if e.state == Sense.State.IN_USE else None for s, e in fates.ends.items()}
+
+
+def merged_into(sense: int, ends: dict[int, int | None]) -> list[int]:
+    return sorted(part for part, end in ends.items() if end == sense)

@@ -13,7 +13,7 @@ from lscd_site.annotation.gold.queries import Names
 from lscd_site.annotation.gold.tallies import Tally
 from lscd_site.annotation.models import WordGold
 from lscd_site.annotation.presence.cells import Cell, cells_of
-from lscd_site.annotation.presence.models import MARK_FIELDS, Mark, PresenceTask
+from lscd_site.annotation.presence.models import Mark, PresenceTask
 from lscd_site.annotation.presence.sheets import Board, tasks_of
 from lscd_site.datasets.models import Period, Project, Sense, Usage
 
@@ -58,8 +58,7 @@ class Overview:
 
     @cached_property
     def cells(self) -> dict[tuple[int, int], Cell]:
-        marks = Mark.current(self.project).filter(sense__state=Sense.State.IN_USE)
-        return cells_of(marks.values_list(*MARK_FIELDS, named=True))
+        return cells_of(Mark.current(self.project, self.project.words.all()))
 
     def agreement(self) -> dict[str, Any]:
         """Before adjudication. An item is one sense of one word in one period."""
@@ -87,7 +86,7 @@ class Overview:
                 "sense_id": pk,
                 "sense": sense.key,
                 "gloss": sense.gloss,
-                "decided": cell.decided,
+                "decided": cell.decided or bool(cell.decision and cell.decision.lapsed),
             }
             for (period, pk), cell in found.items()
             if (sense := known.get(pk))
@@ -119,8 +118,7 @@ def evidence(project: Project, sense: Sense, period: Period) -> dict[str, Any]:
     states = [
         sense_queries.with_chance(project, row) for row in rows if row["sense_id"] == sense.pk
     ]
-    marks = Mark.current(project).filter(sense=sense, period=period)
-    cell = cells_of(marks.select_related("annotator__user"))[period.pk, sense.pk]
+    cell = cells_of(Mark.current(project, [sense.word_id], period=period))[period.pk, sense.pk]
     labels, proof = dict(gold.labels) if gold else {}, set(cell.proof)
     usages = Usage.objects.filter(word=sense.word_id, period=period, excluded=False)
     ids = usages.order_by("identifier").values_list("id", flat=True)

@@ -2,6 +2,7 @@ from rest_framework import serializers
 
 from lscd_site.annotation.models.judgments import MAX_COMMENT
 from lscd_site.annotation.presence.desk import MAX_SEARCH
+from lscd_site.annotation.presence.models import MAX_PER_SHEET
 from lscd_site.rest import Id
 
 
@@ -12,7 +13,7 @@ class PresenceTaskSerializer(serializers.Serializer):
     people = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="Usernames; none for annotators."
     )
-    per_sheet = serializers.IntegerField(min_value=1, max_value=10, required=False)
+    per_sheet = serializers.IntegerField(min_value=1, max_value=MAX_PER_SHEET, required=False)
     show_periods = serializers.BooleanField(required=False)
     open = serializers.BooleanField(required=False)
 
@@ -40,7 +41,7 @@ class PresenceMarkSerializer(serializers.Serializer):
 
 
 class GivenMarkSerializer(serializers.Serializer):
-    annotator = serializers.CharField()
+    annotator = serializers.CharField(source="annotator_name")
     decision = serializers.BooleanField()
     present = serializers.BooleanField(allow_null=True)
     proof = serializers.ListField(child=Id())

@@ -52,20 +52,19 @@ class Board:
 
     @cached_property
     def sheets(self) -> list[Any]:
-        answered = Mark.current(self.task.project).filter(
-            sense=OuterRef("pk"),
-            period=OuterRef(OuterRef("period")),
-            annotator=OuterRef(OuterRef("annotator")),
-            decision=False,
-            present__isnull=False,
+        words = self.task.words.all()
+        senses = Counter(Sense.objects.filter(word__in=words).values_list("word_id", flat=True))
+        answered = Counter(
+            (mark.word_id, mark.period_id, mark.annotator_id)
+            for mark in Mark.current(self.task.project, words)
+            if not mark.decision and mark.present is not None
         )
-        left = Sense.objects.filter(~Exists(answered), word=OuterRef("word"))
-        return list(
-            Sheet.objects.filter(word__in=self.task.words.all())
-            .annotate(finished=~Exists(left))
-            .select_related("word", "period", "annotator__user")
-            .order_by("id")
-        )
+        found = Sheet.objects.filter(word__in=words).order_by("id")
+        sheets: list[Any] = list(found.select_related("word", "period", "annotator__user"))
+        for sheet in sheets:
+            given = answered[sheet.word_id, sheet.period_id, sheet.annotator_id]
+            sheet.finished = given >= senses[sheet.word_id]
+        return sheets
 
     @cached_property
     def held(self) -> Counter[tuple[int, int]]:

@@ -1,0 +1,1 @@
+"""A dataset’s statistics, as the tables that a paper about it needs."""
