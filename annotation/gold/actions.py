@@ -14,6 +14,7 @@ def choose_clusters(project: Project, *, recluster: bool) -> None:
         touch(project.words.filter(pk__in=ImportedClusters.objects.values("word_id")))
 
 
-def start_gold(project: Project, user: User, *, recluster: bool) -> Job:
-    choose_clusters(project, recluster=recluster)
-    return enqueue("gold", project.pk, user)
+def start_gold(project: Project, user: User, *, recluster: bool | None = None, check: bool) -> Job:
+    if recluster is not None:
+        choose_clusters(project, recluster=recluster)
+    return enqueue("check" if check else "gold", project.pk, user)

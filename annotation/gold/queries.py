@@ -14,7 +14,7 @@ from lscd_site.datasets.models import Project, Sense, Word
 
 @dataclass
 class Names:
-    """Looks up a project's periods and senses once."""
+    """Looks up a project's periods, senses and annotators once."""
 
     project: Project
 
@@ -29,6 +29,13 @@ class Names:
         for sense in Sense.objects.filter(word__project=self.project):
             found[sense.word_id][sense.pk] = sense
         return found
+
+    @cached_property
+    def annotators(self) -> dict[int, str]:
+        """An account's name gives way where an imported annotator has it too."""
+        people = list(self.project.annotators.select_related("user"))
+        taken = {person.name for person in people}
+        return {p.pk: p.name if str(p) in taken else str(p) for p in people}
 
     def groupings(self, entry: dict[str, Any]) -> dict[str, Any]:
         named = {f"grouping{n}": self.periods[entry[f"period{n}"]] for n in "12"}
