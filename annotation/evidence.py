@@ -33,6 +33,8 @@ class Evidence:
     """What was said directly about the presence of senses in periods."""
     senses: list[int]
     """The ids of the senses in use, in the inventory's order."""
+    lapsed: list[Any]
+    """The judgments that would count if a sense that they name were not retired."""
     reopened: frozenset[int]
     """Usages that lost a label with a retired sense, and that nobody has labelled since."""
     last_decision: int
@@ -104,6 +106,7 @@ def load(project: Project, word: Word) -> Evidence:
         {subject_of(decision): decision for decision in fates.follow(standing)},
         marks,
         [sense.pk for sense in inventory if sense.pk not in fates.ends],
+        [judgment for judgment in judgments if fates.retired(judgment)] if fates.ends else [],
         fates.reopened(judgments, standing),
         decisions[-1].id if decisions else 0,
     )

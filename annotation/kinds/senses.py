@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy
 
 from lscd_site.annotation.kinds.base import Kind, Option, Row
 from lscd_site.datasets.models import Sense, Word
+from lscd_site.datasets.models.senses import PROPOSAL
 from lscd_site.errors import Refusal
 
 KEYS = "123456789qwrtyuiodjklzv"
@@ -140,7 +141,7 @@ class Senses(Kind):
             return same
         if len(known) >= MAX_PROPOSALS:
             raise Refusal(_("This word has too many proposals that wait for an adjudicator."))
-        key = f"proposal-{secrets.token_hex(6)}"
+        key = PROPOSAL + secrets.token_hex(4)
         return Sense.ever.create(
             word_id=word_id, key=key, gloss=gloss, state=Sense.State.PROPOSED
         ).pk

@@ -444,6 +444,24 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='SenseEdit',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('action', models.CharField(choices=[('add', 'Added'), ('edit', 'Edited'), ('merge', 'Merged'), ('split', 'Split'), ('retire', 'Retired'), ('restore', 'Restored'), ('accept', 'Proposal accepted'), ('map', 'Proposal mapped'), ('reject', 'Proposal rejected')], max_length=10)),
+                ('before', models.JSONField(default=list)),
+                ('after', models.JSONField(default=list)),
+                ('reason', models.TextField(blank=True)),
+                ('labels', models.PositiveIntegerField(default=0)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
+                ('study', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotation.study')),
+            ],
+            options={
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Listing',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),

@@ -4,6 +4,9 @@ from django.utils.translation import gettext_lazy as _
 from lscd_site.datasets.models.staging import PublishedManager, Staged
 from lscd_site.datasets.models.usages import Word
 
+PROPOSAL = "(proposal)"
+"""Starts the key of a sense until an adjudicator accepts it."""
+
 
 class InUseManager[M: models.Model](PublishedManager[M]):
     def get_queryset(self) -> models.QuerySet[M]:
@@ -49,3 +52,8 @@ class Sense(Staged):
 
     def __str__(self) -> str:
         return f"{self.key}: {self.gloss}" if self.gloss else self.key
+
+    @property
+    def is_proposal(self) -> bool:
+        """Whether an annotator proposed it and it was never accepted."""
+        return self.key.startswith(PROPOSAL)
