@@ -44,11 +44,12 @@ def _flowed(legend: list[dict[str, Any]], top: int) -> dict[str, Any]:
 
 
 def shares(names: Names, found: list[groups.Group]) -> dict[str, Any]:
-    """A stacked bar for each period. Groups are numbered, so that colour is not the only clue."""
+    """A stacked bar for each period. The groups that have no colour are pooled."""
     parts = [
-        {"mark": chr(ord("A") + n), "title": group.title, "colour": group.colour}
+        {"mark": group.mark, "title": group.title, "colour": group.colour}
         | {"counts": group.counts}
-        for n, group in enumerate(group for group in found if group.colour != groups.GREY)
+        for group in found
+        if group.colour != groups.GREY
     ]
     if rest := [group.counts for group in found if group.colour == groups.GREY]:
         counts = [*map(sum, zip(*rest, strict=True))]
@@ -67,9 +68,13 @@ def shares(names: Names, found: list[groups.Group]) -> dict[str, Any]:
         bars.append({"period": period, "total": total, "segments": segments, "y": 14 + 44 * place})
     square = drawing.shape(1, 7, 11 + 8j)
     legend = [
-        part | {"text": f"{part['mark']}  {part['title']}", "shape": square} for part in parts
+        part | {"text": _captioned(part["mark"], part["title"]), "shape": square} for part in parts
     ]
     return {"bars": bars, "legend": legend, "width": drawing.WIDTH, "height": 24 + 44 * len(bars)}
+
+
+def _captioned(mark: str, title: str) -> str:
+    return title if mark in title.replace(":", " ").split() else f"{mark}: {title}"
 
 
 def ranking_figure(project: Project, span: ranking.Span | None) -> str:

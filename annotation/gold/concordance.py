@@ -1,5 +1,6 @@
 """A word's usages as lines around the target, and one usage with its judged pairs."""
 
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,14 @@ MAX_PAIRS = 150
 def line(context: str, target: str) -> tuple[str, str, str]:
     """The text before the target, the target, and the text after it."""
     start, end = next(iter(parse_spans(target)), (0, 0))
-    return context[max(start - REACH, 0) : start], context[start:end], context[end : end + REACH]
+    before = "…" * (start > REACH) + context[max(start - REACH, 0) : start]
+    after = context[end : end + REACH] + "…" * (end + REACH < len(context))
+    return before, context[start:end], after
+
+
+def right_to_left(text: str) -> bool:
+    strong = (way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL"))
+    return next(strong, "L") != "L"
 
 
 def ordered(

@@ -160,14 +160,14 @@ def _edges(names: Names, graph: Graph, labels: Ints, points: Floats, view: View)
     alike = defaultdict(list)
     for edge in shown.tolist():
         alike[bool(wrong[edge]), bool(graph.weights[edge] >= threshold), inks[edge]].append(edge)
-    faint = float(np.clip(11 / np.sqrt(len(shown) + 1), 0.12, 0.6))
+    faint = float(np.clip(9 / np.sqrt(len(shown) + 1), 0.06, 0.6))
     faint = min(2 * faint, 0.8) if view.colour == "annotator" else faint
     ink = INK if view.colour == "annotator" else CONFLICT
     return {
         "edges": [
             {"lines": _lines(points, graph.pairs[edges]), "colour": str(stroke), "dashed": dashed}
             | {"width": 1.2 if related or dashed else 0.5}
-            | {"opacity": round(min(0.9, 2.2 * faint) if dashed else faint, 2)}
+            | {"opacity": round(min(0.9, 2.6 * faint) if dashed else faint, 2)}
             for (dashed, related, stroke), edges in sorted(alike.items())
         ],
         "legend": [*legend, {"text": _("Conflict"), "colour": ink, "width": 1.5, "dashed": True}],

@@ -27,6 +27,8 @@ class Group:
     counts: list[int]
     """By period."""
     colour: str = GREY
+    mark: str = ""
+    """What stands for it in a chart, so that colour is not the only clue."""
     names: list[ClusterName] = field(default_factory=list)
     """Several where named clusters have merged."""
 
@@ -54,7 +56,7 @@ def clusters(names: Names, gold: WordGold) -> list[Group]:
     for group in found.values():
         group.title = group.name or _("Cluster %d") % group.number
     for place, group in enumerate(group for group in found.values() if not group.minor):
-        group.colour = colour(place)
+        group.colour, group.mark = colour(place), str(group.number)
     return list(found.values())
 
 
@@ -63,8 +65,11 @@ def senses(names: Names, gold: WordGold) -> list[Group]:
     found = _groups(names, gold, gold.labels)
     used = [sense for pk, sense in names.senses[gold.word_id].items() if pk in found]
     largest = sorted(used, key=lambda sense: -len(found[sense.pk].usages))
+    short = all(len(sense.key) <= 3 for sense in used)
     for place, sense in enumerate(largest):
-        found[sense.pk].title, found[sense.pk].colour = str(sense), colour(place)
+        group = found[sense.pk]
+        group.mark = sense.key if short else chr(ord("A") + used.index(sense))
+        group.title, group.colour = str(sense), colour(place)
     return [found[sense.pk] for sense in used]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from lscd_site.annotation.gold import sense_queries
 from lscd_site.annotation.gold.refresh import stale
 from lscd_site.annotation.models import Depth, ProjectGold, WordGold
 from lscd_site.datasets.models import Project, Sense, Word
@@ -85,36 +86,6 @@ def pair_changes(names: Names, gold: WordGold) -> list[dict[str, Any]]:
     return [names.groupings(change) for change in gold.pairs["changes"]] if gold.pairs else []
 
 
-def sense_changes(names: Names, gold: WordGold) -> list[dict[str, Any]]:
-    senses = names.senses[gold.word_id]
-    return [
-        names.groupings(change)
-        | {
-            side: [sense.key for pk, sense in senses.items() if pk in change[side]]
-            for side in ("gained", "lost")
-        }
-        for change in (gold.senses["changes"] if gold.senses else [])
-    ]
-
-
-def presence(names: Names, gold: WordGold) -> list[dict[str, Any]]:
-    """A row for every sense and period; `present` is None where the period is unknown."""
-    periods = {part["period"]: part for part in gold.senses["periods"]} if gold.senses else {}
-    unknown: dict[str, Any] = {"counts": [], "present": None}
-    return [
-        {
-            "sense": sense.key,
-            "gloss": sense.gloss,
-            "grouping": name,
-            "count": dict(part["counts"]).get(sense.pk, 0),
-            "present": None if part["present"] is None else int(sense.pk in part["present"]),
-        }
-        for sense in names.senses[gold.word_id].values()
-        for pk, name in names.periods.items()
-        for part in [periods.get(pk, unknown)]
-    ]
-
-
 def word_summary(names: Names, word: Word) -> dict[str, Any]:
     gold = gold_of(word)
     summary = {"id": word.pk, "lemma": word.lemma}
@@ -128,5 +99,5 @@ def word_summary(names: Names, word: Word) -> dict[str, Any]:
         "agreement": named_agreement(names, gold.agreement),
         "graph": gold.pairs["stats"] if gold.pairs else None,
         "pair_changes": pair_changes(names, gold),
-        "sense_changes": sense_changes(names, gold),
+        "sense_changes": sense_queries.sense_changes(names, gold),
     }

@@ -57,7 +57,8 @@ def refresh(attempt: Attempt, project: Project, depth: Depth = Depth.FULL) -> in
         for number, word in enumerate(words, 1):
             if modest and stale(project.words.all()).exists():
                 break
-            evidence, compute = _prepare(project, periods, word)
+            evidence = evidences.load(project, word)
+            compute = _prepare(project, periods, evidence)
             running[pool.submit(compute, depth, coincidences)] = evidence
             collect(number, threads)
         collect(len(words), 0)
@@ -76,17 +77,17 @@ def snapshots(attempt: Attempt, project: Project, step: str) -> Iterator[tuple[E
 
 def snapshot(project: Project, periods: list[Period], word: Word) -> tuple[Evidence, WordGold]:
     """The stored gold if it fits the evidence, or else one computed now. It writes nothing."""
-    evidence, compute = _prepare(project, periods, word)
+    evidence = evidences.load(project, word)
     fresh = WordGold.objects.filter(word=word, revision=F("word__revision"), depth__gte=Depth.FULL)
-    return evidence, fresh.filter(revision=word.revision).first() or compute(Depth.FULL, None)
+    gold = fresh.filter(revision=word.revision).first()
+    return evidence, gold or _prepare(project, periods, evidence)(Depth.FULL, None)
 
 
 def _prepare(
-    project: Project, periods: list[Period], word: Word
-) -> tuple[Evidence, Callable[[Depth, Floats | None], WordGold]]:
-    evidence = evidences.load(project, word)
+    project: Project, periods: list[Period], evidence: Evidence
+) -> Callable[[Depth, Floats | None], WordGold]:
     said, studies = clusters.given(project, evidence), studies_of(evidence)
-    return evidence, partial(_compute, project, periods, evidence, said, studies)
+    return partial(_compute, project, periods, evidence, said, studies)
 
 
 def _compute(

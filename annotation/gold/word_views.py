@@ -19,6 +19,7 @@ from lscd_site.annotation.gold import (
     queries,
     ranking,
     rulings,
+    sense_queries,
     serializers,
 )
 from lscd_site.annotation.models import Annotator, Pin, WordGold
@@ -43,11 +44,12 @@ def word(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
     page = paginate(
         request, concordance.ordered(names, word, gold, by=by, period=period, text=text), 50
     )
+    lines = concordance.lines(names, gold, clusters, list(page))
     context = {
         "project": project,
         "word": word,
         "summary": queries.word_summary(names, word),
-        "timeline": queries.presence(names, gold) if gold else [],
+        "timeline": sense_queries.timeline(names, gold),
         "periods": names.periods,
         "spans": spans,
         "between": between,
@@ -57,7 +59,9 @@ def word(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
         "sort": by,
         "period": period,
         "text": text,
-        "lines": concordance.lines(names, gold, clusters, list(page)),
+        "lines": lines,
+        "whole": "whole" in asked,
+        "rtl": any(concordance.right_to_left(row["usage"].context) for row in lines[:1]),
     }
     if gold and gold.labels:
         context["sense_shares"] = charts.shares(names, groups.senses(names, gold))
@@ -76,12 +80,13 @@ def _graph(
         for place, (group, fate) in enumerate(zip(clusters, fates, strict=True))
         if group.names or (place < MAX_CLUSTERS and not group.minor)
     ]
+    examples = concordance.lines(names, gold, [], [group.usages[0] for group, _fate in listed])
     judges = [pk for pk, _count in gold.tallies.get("pairs", {}).get("judgments", [])]
     return {
         "change": change,
         "settled": settled,
         "reasons": findings.reasons((gold.pairs or {})["need"]),
-        "clusters": listed,
+        "clusters": [(*entry, row) for entry, row in zip(listed, examples, strict=True)],
         "unlisted": len(clusters) - len(listed),
         "named": any(group.names for group in clusters),
         "cluster_shares": charts.shares(names, clusters) if settled else None,
@@ -137,16 +142,15 @@ def rule(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
         if "together" in request.POST:
             pin = _checked(serializers.PinSerializer, request)
             rulings.pin(project, user, word, **pin)
-            return redirect(f"{word.get_absolute_url()}?usage={pin['usage']}#graph")
+            return redirect(f"{word.get_absolute_url()}?usage={pin['usage']}")
         if "name" in request.POST:
             rulings.name_cluster(
                 project, word, **_checked(serializers.ClusterNameSerializer, request)
             )
             return redirect(word.get_absolute_url() + "#clusters")
-        made = rulings.make_senses(project, user, word)
-        messages.success(
-            request, _("Senses added: %(senses)d. Usages labelled: %(labels)d.") % made
-        )
+        if "senses" in request.POST:
+            report = _("Senses added: %(senses)d. Usages labelled: %(labels)d.")
+            messages.success(request, report % rulings.make_senses(project, user, word))
     return redirect(word)
 
 

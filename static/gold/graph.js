@@ -86,7 +86,7 @@ function hover(usage) {
   ring("hovered", usage);
   const [before, target, after] = previews?.[usage] ?? [];
   const mark = Object.assign(document.createElement("mark"), { textContent: target });
-  preview.replaceChildren(...(after === undefined ? [] : [`…${before.slice(-40)}`, mark, after]));
+  preview.replaceChildren(...(after === undefined ? [] : [before.replace(/^.+(.{40})$/su, "…$1"), mark, after]));
 }
 
 function pick(usage) {
