@@ -9,7 +9,7 @@ from lscd_site.accounts.models import User
 from lscd_site.annotation.annotators import annotator_for
 from lscd_site.annotation.models import Enrolment, Judgment, Study, Task
 from lscd_site.annotation.models.studies import MAIN_ROUND
-from lscd_site.annotation.studies import plans
+from lscd_site.annotation.studies import plans, queries
 from lscd_site.annotation.studies.models import Listing
 from lscd_site.annotation.training import starter, tutorial
 from lscd_site.annotation.work import returns
@@ -59,9 +59,25 @@ def change(study: Study, **settings: Any) -> None:
             setattr(target, name, value)
         plans.check_settings(target)
         target.terms += _words(*terms) != _words(target.consent, target.warning)
-        target.lap += "quota" in settings and settings["quota"] != study.quota
+        if target.quota != study.quota:
+            target.lap += 1  # So that nobody who had finished is shown as done.
         _provide_tutorial(target)
     study.refresh_from_db()
+
+
+def inherited(previous: Study) -> dict[str, Any]:
+    """What a further round starts from: the same set-up, with a new seed and no pilot."""
+    first = previous
+    while first.previous:
+        first = first.previous
+    same = {"task", "design", *DESIGN, *SETTINGS} - {"seed", "pilot"}
+    same -= {"completion_code", "screening_code"}
+    return {name: getattr(previous, name) for name in same} | {
+        "name": _("%(name)s, round %(round)s")
+        % {"name": first.name[:180], "round": previous.round + 1},
+        "words": list(previous.words.all()),
+        "annotators": [] if previous.everyone else list(queries.participants(previous)),
+    }
 
 
 def enrol(study: Study, users: Iterable[User]) -> list[Enrolment]:

@@ -1,47 +1,17 @@
-from typing import Any
-
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from lscd_site.annotation.models import Study
-from lscd_site.annotation.studies import actions, queries
-from lscd_site.annotation.studies.designs import DESIGNS
+from lscd_site.annotation.studies import actions, plans
+from lscd_site.annotation.studies.serializers import (
+    EffortSerializer,
+    StudyChangeSerializer,
+    StudySerializer,
+)
 from lscd_site.datasets.api import ProjectAPI
 from lscd_site.rest import validated
-
-
-class Words(serializers.SlugRelatedField):
-    def get_queryset(self) -> Any:
-        return self.context["project"].words.all()
-
-
-class Members(serializers.SlugRelatedField):
-    def get_queryset(self) -> Any:
-        return queries.candidates(self.context["project"])
-
-
-class StudySerializer(serializers.ModelSerializer):
-    design = serializers.ChoiceField([(name, design.title) for name, design in DESIGNS.items()])
-    words = Words("lemma", many=True, required=False, help_text="Lemmas; none means all.")
-    annotators = Members(
-        "username", many=True, required=False, write_only=True, help_text="None means everyone."
-    )
-
-    class Meta:
-        model = Study
-        read_only_fields = ["task", "state", "job", "everyone", "item_count", "answered"]
-        fields = [
-            *("id", "name", "design", "size", "seed", "per_item", "words", "annotators"),
-            *read_only_fields,
-        ]
-
-
-class StudyChangeSerializer(serializers.Serializer):
-    open = serializers.BooleanField(required=False, allow_null=True)
-    annotators = Members("username", many=True, required=False, help_text="Usernames to add.")
 
 
 class StudiesAPI(ProjectAPI):
@@ -59,6 +29,15 @@ class StudiesAPI(ProjectAPI):
         return Response(StudySerializer(study).data, status=201)
 
 
+class EstimateAPI(ProjectAPI):
+    @extend_schema(request=StudySerializer, responses=EffortSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """The judgments and hours that a study would take. Nothing is created."""
+        data = validated(StudySerializer, request, context={"project": self.project})
+        del data["start"]
+        return Response(EffortSerializer(plans.plan(self.project, **data).effort).data)
+
+
 class StudyAPI(ProjectAPI):
     serializer_class = StudySerializer
 
@@ -67,10 +46,16 @@ class StudyAPI(ProjectAPI):
         return Response(StudySerializer(get_object_or_404(self.project.studies, pk=pk)).data)
 
     @extend_schema(request=StudyChangeSerializer)
+    @transaction.atomic
     def patch(self, request: Request, slug: str, pk: int) -> Response:
-        """Open or close a study, or add annotators."""
+        """Change settings, open or close the study or its main round, or add annotators."""
         study = get_object_or_404(self.project.studies, pk=pk)
         data = validated(StudyChangeSerializer, request, context={"project": self.project})
+        if "main_round" in data:
+            actions.open_main_round(study, keep_pilot=data["main_round"] == "keep_pilot")
+        actions.change(study, **{name: data[name] for name in actions.SETTINGS if name in data})
+        if data.get("end_fixed_shares"):
+            actions.end_fixed_shares(study)
         if data.get("open") is not None:
             actions.set_open(study, data["open"])
         actions.enrol(study, data.get("annotators", []))

@@ -61,7 +61,7 @@ def _draw_usages(periods: list[Ints], n: int | None, rng: Rng, taken: Taken) -> 
     return np.concatenate(drawn)[:, None]
 
 
-LIST = "list"
+LIST, IMPORTED = "list", "imported"
 DESIGNS = {
     "groups": Design(
         OF_PAIRS,
@@ -102,5 +102,6 @@ DESIGNS = {
         lambda periods, _: sum(periods),
         lambda periods, _, rng, taken: _draw_usages(periods, None, rng, taken),
     ),
+    IMPORTED: Design(OF_PAIRS, _("The pairs that were listed in imported files")),
     LIST: Design((*OF_PAIRS, *OF_USAGES), _("A list that you upload")),
 }

@@ -10,7 +10,7 @@ from lscd_core.arrays import Ints
 from lscd_site.annotation.kinds import KINDS
 from lscd_site.annotation.models import Item, Study
 from lscd_site.annotation.models.studies import MAIN_ROUND
-from lscd_site.annotation.studies.designs import DESIGNS, LIST, Rng
+from lscd_site.annotation.studies.designs import DESIGNS, Rng
 from lscd_site.annotation.studies.plans import layers
 from lscd_site.datasets.models import Word
 
@@ -24,7 +24,7 @@ def draw(study: Study, progress: Callable[[int, int], None]) -> Ints:
     words = sorted(study.words.all(), key=lambda word: word.lemma)
     rng.shuffle(words)
     listed = defaultdict(list)
-    for word_id, usage, other in study.listing.rows if study.design == LIST else ():
+    for word_id, usage, other in () if DESIGNS[study.design].draw else study.listing.rows:
         listed[word_id].append((usage, other) if other else (usage,))
     earlier, parts = _earlier_rounds(study), [np.empty((0, len(COLUMNS)), dtype=np.int64)]
     for done, word in enumerate(words):

@@ -2,19 +2,23 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from io import BytesIO
 from itertools import batched, islice
 from pathlib import PurePosixPath
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
+from django.core.files import File
 from django.utils.translation import gettext as _
 
+from lscd_site.annotation.exchange.models import ListedPair
 from lscd_site.annotation.exchange.opening import tables_in
 from lscd_site.annotation.exchange.problems import Problem, Problems, Where
 from lscd_site.annotation.exchange.sources import Source
 from lscd_site.annotation.exchange.tables import column_key
 from lscd_site.annotation.kinds import KINDS
-from lscd_site.datasets.models import Project, Usage
+from lscd_site.datasets.models import Project, Usage, Word
 from lscd_site.errors import Refusal
 
 MAX_ROWS = 200_000
@@ -40,20 +44,24 @@ class Row(NamedTuple):
     other: int | None
 
 
-def read(
-    project: Project, task: str, name: str, size: int, file: Callable[[], IO[bytes]]
-) -> list[Row]:
-    """The distinct items of a table."""
-    if size > MAX_BYTES:
+def read(project: Project, task: str, file: File) -> list[Row]:
+    """The items of a table."""
+    if file.size > MAX_BYTES:
         raise Refusal(_("A list can have at most %s MB.") % (MAX_BYTES // 1024**2))
+    name = PurePosixPath(PurePosixPath(file.name or "").name)
     try:
-        entries = _entries(Source(PurePosixPath(name), file), _wanted(task))
-        return list(dict.fromkeys(resolve(project, task, entries)))
+        entries = _entries(Source(name, partial(BytesIO, file.read())), _wanted(task))
+        return _resolve(project, task, entries)
     except Problem as problem:
         raise Refusal(f"{name}: {problem}") from problem
 
 
-def resolve(project: Project, task: str, given: Iterable[Entry]) -> list[Row]:
+def named(project: Project, task: str, items: Iterable[Mapping[str, str]]) -> list[Row]:
+    """A row for each of the items of a request, which have the columns of a table as keys."""
+    return _resolve(project, task, ((Where("items", n), x) for n, x in enumerate(items, 1)))
+
+
+def _resolve(project: Project, task: str, given: Iterable[Entry]) -> list[Row]:
     """A row for each entry, or a refusal that lists all that are wrong."""
     entries, wanted = list(islice(given, MAX_ROWS + 1)), _wanted(task)
     if len(entries) > MAX_ROWS:
@@ -77,6 +85,12 @@ def resolve(project: Project, task: str, given: Iterable[Entry]) -> list[Row]:
             problems.add(where, problem)
     problems.refuse_if_any()
     return rows
+
+
+def imported(words: Iterable[Word]) -> list[Row]:
+    pairs = ListedPair.objects.filter(word__in=words, usage__excluded=False, other__excluded=False)
+    rows = pairs.order_by("id").values_list("word", "usage", "other")
+    return list(map(Row._make, rows))
 
 
 def _wanted(task: str) -> list[str]:

@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from lscd_site.accounts.models import User
 from lscd_site.annotation.kinds import KINDS
 from lscd_site.annotation.models import Enrolment, Study, Task
-from lscd_site.annotation.studies.designs import DESIGNS
+from lscd_site.annotation.studies import lists
+from lscd_site.annotation.studies.designs import DESIGNS, IMPORTED
 from lscd_site.annotation.studies.lists import Row
 from lscd_site.datasets.models import Project, Sense, Usage, Word
 from lscd_site.errors import Refusal
@@ -67,10 +68,12 @@ def plan(
             periods[word][period] = count
         counts = {w: design.count(design.groups(p), study.size or 0) for w, p in periods.items()}
     else:
-        if not listed:
+        if study.design == IMPORTED:
+            listed = lists.imported(words)
+        elif not listed:
             raise Refusal(_("Upload the list of items."))
         chosen = {word.pk for word in words}
-        rows = [row for row in listed if row.word in chosen]
+        rows = [row for row in dict.fromkeys(listed) if row.word in chosen]
         counts = Counter(row.word for row in rows)
     words = [word for word in words if counts.get(word.pk)]
     KINDS[study.task].check_words(words)
@@ -79,7 +82,7 @@ def plan(
         counts = {word: count * senses[word] for word, count in counts.items()}
     items = _checked(sum(counts.values()))
     judgments = sum(count * each for count, each in layers(study, items, len(set(annotators))))
-    return Plan(study, words, annotators, rows, effort(study, items, judgments))
+    return Plan(study, words, annotators, rows, _effort(study, items, judgments))
 
 
 def layers(study: Study, items: int, people: int) -> list[tuple[int, int]]:
@@ -93,7 +96,11 @@ def layers(study: Study, items: int, people: int) -> list[tuple[int, int]]:
     ]
 
 
-def effort(study: Study, items: int, judgments: int) -> Effort:
+def effort_left(study: Study) -> Effort:
+    return _effort(study, study.item_count, study.wanted - study.answered)
+
+
+def _effort(study: Study, items: int, judgments: int) -> Effort:
     alike = Enrolment.objects.filter(study__project=study.project_id, study__task=study.task)
     done = alike.aggregate(timed=Sum("timed", default=0), seconds=Sum("seconds", default=0))
     measured = done["timed"] >= ENOUGH_TIMED

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from lscd_site.annotation.kinds import KINDS
 from lscd_site.annotation.kinds.base import Option
-from lscd_site.annotation.models import Annotator, Enrolment
+from lscd_site.annotation.models import Annotator, Enrolment, Study
 from lscd_site.annotation.training.models import Example, Trial
-from lscd_site.annotation.work import queue
 from lscd_site.datasets.models import Project
 from lscd_site.errors import Refusal
 
@@ -68,21 +68,27 @@ def forgive(annotator: Annotator) -> None:
 class Standing:
     passed: bool
     tries_left: int
-    score: float | None
-    """Of the last finished try."""
-    trial: Trial | None
-    """The try under way."""
+    finished: list[Trial]
+    current: Trial | None
+
+    @property
+    def attempt(self) -> int:
+        """The number of the try that is under way, or comes next."""
+        return len(self.finished) + 1
+
+    @property
+    def score(self) -> float | None:
+        return self.finished[-1].score if self.finished else None
 
 
 def standing(enrolment: Enrolment) -> Standing:
     study = enrolment.study
     trials = list(Trial.objects.filter(annotator=enrolment.annotator_id, task=study.task))
-    scores = [trial.score for trial in trials if trial.score is not None]
-    used = sum(trial.score is not None and not trial.forgiven for trial in trials)
+    finished = [trial for trial in trials if trial.score is not None]
     return Standing(
-        enrolment.passed or any(score >= (study.pass_mark or 0) for score in scores),
-        max(study.tries - used, 0),
-        scores[-1] if scores else None,
+        enrolment.passed or any((t.score or 0) >= (study.pass_mark or 0) for t in finished),
+        max(study.tries - sum(not trial.forgiven for trial in finished), 0),
+        finished,
         next((trial for trial in trials if trial.score is None), None),
     )
 
@@ -94,38 +100,39 @@ def barrier(enrolment: Enrolment) -> str | None:
     return None if now.passed else "tutorial" if now.tries_left else "failed"
 
 
-def upcoming(enrolment: Enrolment) -> tuple[list[Example], int]:
-    """The examples left in this try, in the annotator's own order, and the number of all."""
-    study, now = enrolment.study, standing(enrolment)
-    examples = list(Example.objects.filter(project=study.project_id, task=study.task))
-    random.Random(f"{enrolment.annotator_id}:{now.tries_left}").shuffle(examples)
-    given = now.trial.answers if now.trial else {}
-    left = [example for example in examples if str(example.pk) not in given]
+def examples_of(study: Study) -> QuerySet[Example]:
+    return Example.objects.filter(project=study.project_id, task=study.task)
+
+
+def upcoming(enrolment: Enrolment, now: Standing) -> list[Example]:
+    """The examples left in this try, in the annotator's own order."""
+    examples = list(examples_of(enrolment.study))
+    random.Random(f"{enrolment.annotator_id}:{now.attempt}").shuffle(examples)
+    given = now.current.answers if now.current else {}
     # If a researcher removed all that were left, the last is shown again so that the try can end.
-    return left or examples[-1:], len(examples)
+    return [example for example in examples if str(example.pk) not in given] or examples[-1:]
 
 
-def answer(enrolment_id: int, example: Example, label: int) -> int:
-    """Record an answer, and return the one that counts: the first, since feedback follows it."""
+def mark(enrolment: Enrolment, trial: Trial, example: Example, label: int) -> None:
+    """Record an answer. Only the first counts, because the right one is shown after it."""
     _check_label(example, label)
-    with queue.locked(enrolment_id) as enrolment:
-        now = standing(enrolment)
-        trial = now.trial or Trial(annotator=enrolment.annotator, task=example.task)
-        # A double click on a try's last answer must not start the next try.
-        if not now.trial and (now.passed or not now.tries_left or example != _first(enrolment)):
-            raise Refusal(_("This is not the next example of your tutorial."))
-        given = trial.answers.setdefault(str(example.pk), label)
-        examples = Example.objects.filter(project=example.project_id, task=example.task)
-        expected = {str(pk): right for pk, right in examples.values_list("id", "label")}
-        if expected.keys() <= trial.answers.keys():
-            right = [is_right(example.task, trial.answers[pk], expected[pk]) for pk in expected]
-            trial.score = 100 * sum(right) / len(right)
-        trial.save()
-        return given
+    trial.answers.setdefault(str(example.pk), label)
+    expected = {str(pk): x for pk, x in examples_of(enrolment.study).values_list("id", "label")}
+    if expected.keys() <= trial.answers.keys():
+        right = [is_right(example.task, trial.answers[pk], expected[pk]) for pk in expected]
+        trial.score = 100 * sum(right) / len(right)
+    trial.save()
 
 
-def _first(enrolment: Enrolment) -> Example:
-    return upcoming(enrolment)[0][0]
+def feedback(trial: Trial, example: Example) -> dict[str, Any]:
+    """Of an example that was answered in this try."""
+    given = trial.answers[str(example.pk)]
+    return {
+        "given": given,
+        "expected": example.label,
+        "right": is_right(example.task, given, example.label),
+        "explanation": example.explanation,
+    }
 
 
 def _check_label(example: Example, label: int) -> None:

@@ -7,6 +7,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from lscd_site.accounts.current import user_of
 from lscd_site.annotation.crowd.actions import entry_path
 from lscd_site.annotation.kinds import KINDS
+from lscd_site.annotation.presence.queries import work_of
 from lscd_site.annotation.training import guidelines
 from lscd_site.annotation.work import gates, queries
 from lscd_site.datasets.access import may_create_projects, project_view, projects_of, role_in
@@ -17,6 +18,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     context = {
         "enrolments": queries.enrolments_of(user),
+        "presence_work": work_of(user),
         "projects": [each for each in projects_of(user) if role_in(each) > Role.ANNOTATOR],
         "may_create": may_create_projects(user),
     }
