@@ -20,6 +20,7 @@ COLUMNS = (
     *("sentence", "pos", "date", "description", "extra"),
 )
 SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#NUM!", "#ERROR!"}
+_NEXT_WORD = re.compile(r"\w+")
 REFUSED = 0
 """In place of an id: the usage had a problem, so rows that refer to it need no second message."""
 
@@ -142,9 +143,13 @@ def target_in(lemma: str, context: str, given: str) -> tuple[str, str]:
         timed = re.fullmatch(r".*\d+:\d\d:\d\d.*|\d+[.,]\d{3,}", given)
         hint = ". A spreadsheet took it for a time: format the column as text" if timed else ""
         raise Problem(f"{error}{hint}") from error
-    if not (found := [(start, end) for start, end in found if start != end]):
+    if not found:
         span = spans.locate(lemma, context)
         return (spans.format_spans([span]), "") if span else ("", Flag.NOT_FOUND.value)
+    if len(found) == 1 and found[0][0] == found[0][1]:
+        # Published files have empty spans. The word may come several times, so go by the place.
+        word = _NEXT_WORD.search(context, found[0][0])
+        found = [word.span()] if word else found
     if not spans.fit(found, context):
         raise Problem(f"the span {given} does not fit a text of {len(context)} characters")
     form = " ".join(context[start:end] for start, end in found)
