@@ -45,6 +45,15 @@ def fit(spans: list[Span], context: str) -> bool:
     return all(a < b for a, b in spans) and ends == sorted(ends) and ends[-1] <= len(context)
 
 
+def shifted(span: Span, context: str) -> bool:
+    """Whether a span cuts into a word at one end, and takes in a space or a mark at the other."""
+    start, end = span
+    if context[start].isalnum() == context[end - 1].isalnum():
+        return False
+    cut = start if context[start].isalnum() else end
+    return 0 < cut < len(context) and context[cut - 1 : cut + 1].isalpha()
+
+
 def segments(context: str, spans: list[Span]) -> list[str]:
     """The context cut at the spans: the odd segments are the target."""
     cuts = [0, *(end for span in spans for end in span), len(context)]
@@ -74,6 +83,8 @@ def locate(lemma: str, context: str) -> Span | None:
 @lru_cache(maxsize=65536)
 def resembles(lemma: str, form: str) -> bool:
     """Whether a marked form can be the word, allowing for inflection and old spelling."""
+    if len(form.split()) > len(bare(lemma).split()) + 3:
+        return False
     word, form = _fold(bare(lemma)), _fold(form)
     shared = _shared_start(word, form) + _shared_start(word[::-1], form[::-1])
     return shared >= min(2, len(word)) or word[:3] in form or form in _IRREGULAR.get(word, ())

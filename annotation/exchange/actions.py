@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lscd_site.accounts.models import User
+from lscd_site.annotation.exchange.catalogue import datasets
 from lscd_site.annotation.exchange.writing import FileNames
 from lscd_site.datasets.models import Project
 from lscd_site.errors import Refusal
@@ -68,6 +69,10 @@ def follow_preview(
     stored(previewed.payload["path"])
     payload = previewed.payload | ({} if columns is None else {"columns": columns})
     return enqueue("import-preview" if preview else "import", previewed.project_id, user, **payload)
+
+
+def start_fetch(project: Project, user: User, dataset: str) -> Job:
+    return enqueue("fetch", project.pk, user, dataset=datasets.find(dataset).key)
 
 
 def start_export(project: Project, user: User, format: str) -> Job:

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lscd_site.annotation.exchange import actions, queries
+from lscd_site.annotation.exchange.catalogue.datasets import DATASETS
 from lscd_site.annotation.exchange.columns import MEANINGS
 from lscd_site.annotation.exchange.formats import FORMATS, READABLE
 from lscd_site.datasets.api import ProjectAPI
@@ -34,6 +35,31 @@ class ImportSerializer(ImportOptionsSerializer):
 
 class ExportSerializer(serializers.Serializer):
     format = serializers.ChoiceField(list(FORMATS))
+
+
+class PublishedDatasetSerializer(serializers.Serializer):
+    key = serializers.CharField(help_text="A name for the newest version, or name@version.")
+    language = serializers.CharField(read_only=True)
+    citation = serializers.CharField(read_only=True)
+    licence = serializers.CharField(read_only=True)
+    page = serializers.URLField(read_only=True)
+
+
+class CatalogueAPI(ProjectAPI):
+    pagination_class = None
+
+    @extend_schema(responses=PublishedDatasetSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The published datasets that can be imported by name."""
+        return Response(PublishedDatasetSerializer(DATASETS, many=True).data)
+
+    @extend_schema(request=PublishedDatasetSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Download one from its makers, and import it."""
+        key = validated(PublishedDatasetSerializer, request)["key"]
+        return Response(
+            JobSerializer(actions.start_fetch(self.project, self.user, key)).data, status=202
+        )
 
 
 class ImportsAPI(ProjectAPI):

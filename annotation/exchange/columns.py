@@ -32,7 +32,7 @@ MEANINGS = {
     "gloss": Meaning(_("The sense’s description"), "gloss definition meaning"),
     "sentence1": Meaning(_("The earlier sentence of a pair"), "sentence1_{}"),
     "sentence2": Meaning(_("The later sentence of a pair"), "sentence2_{}"),
-    "scores": Meaning(_("One annotator’s judgments"), "score_{}"),
+    "scores": Meaning(_("One annotator’s judgments"), "judgment_by_{}"),
     "id1": Meaning(_("The first identifier of a pair"), "identifier1"),
     "id2": Meaning(_("The second identifier of a pair"), "identifier2"),
     "annotator": Meaning(_("The annotator’s name"), ANNOTATOR),

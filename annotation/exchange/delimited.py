@@ -27,6 +27,8 @@ from lscd_site.annotation.exchange.tables import (
 DELIMITERS = "\t,;|"
 MAX_LINE = 1_000_000
 _CHUNK = 2**16
+_FENCE = ["```"]
+"""Ends a table that was pasted from Markdown."""
 
 csv.field_size_limit(MAX_LINE)
 
@@ -39,10 +41,7 @@ def table(source: Source, score: Score) -> Table:
         delimiter: find_header((next(csv.reader([x], delimiter=delimiter)) for x in head), score)
         for delimiter in DELIMITERS
     }
-    # Tabs are no punctuation, so they win unless known names speak for another delimiter.
-    delimiter = max(
-        found, key=lambda d: (found[d].likeness, d == "\t" and found[d].likeness[1] > 1)
-    )
+    delimiter = max(found, key=lambda delimiter: _rank(delimiter, found[delimiter]))
     header = found[delimiter]
 
     @cache
@@ -55,6 +54,12 @@ def table(source: Source, score: Score) -> Table:
         header.cells,
         lambda: _rows(source, header, delimiter, quoted=quoted()),
     )
+
+
+def _rank(delimiter: str, header: Header) -> tuple:
+    """Where no names are known, data with commas in it must not pass for the header."""
+    known, filled = header.likeness
+    return known, filled > 1, delimiter == "\t", -header.at, len(header.cells)
 
 
 def _lines(source: Source) -> Iterator[str]:
@@ -89,7 +94,7 @@ def _rows(source: Source, header: Header, delimiter: str, *, quoted: bool) -> Ro
     try:
         first = next(rows, [])
         for number, row in enumerate(rows, 2):
-            if row != first and any(map(str.strip, row)):
+            if row not in (first, _FENCE) and any(map(str.strip, row)):
                 yield header.at + number, row
     except csv.Error as error:
         raise Problem(

@@ -25,6 +25,7 @@ def import_path(
     columns: Mapping[str, str] | None = None,
     *,
     preview: bool = False,
+    within: str = "",
 ) -> dict[str, Any]:
     """Import a file, folder or zip. The result's `summary` says what was added.
 
@@ -32,7 +33,7 @@ def import_path(
     were read, and lists the `problems` instead of refusing.
     """
     mapping = ColumnMap(columns or {})
-    with sources(path) as files, staging(attempt, project) as batch:
+    with sources(path, within) as files, staging(attempt, project) as batch:
         loader = Loader(attempt, project, batch, {file.path for file in files})
         problems = loader.problems
         found = list(recognise(files, readers_for(format), mapping, problems, attempt.progress))
@@ -43,6 +44,8 @@ def import_path(
             for where, cause in skipped or [(Where(path.name), "there is no table to import")]:
                 problems.add(where, cause)
         _load(loader, found)
+        if not loader.rows_read and not problems.count:
+            problems.add(Where(path.name), "there are no rows under the header")
         if not preview:
             problems.refuse_if_any()
         summary = [] if problems.count else loader.publish(rehearse=preview) + _skips(skipped)
@@ -53,7 +56,7 @@ def import_path(
 def _load(loader: Loader, found: list[Found]) -> None:
     plan = sorted(((f.reader, f.table) for f in found if f.reader), key=lambda step: step[0].stage)
     for done, (reader, table) in enumerate(plan):
-        if loader.problems.whole_files and reader.stage > Stage.SENSES:
+        if loader.problems.whole_files and reader.stage > Stage.USAGES:
             return  # Rows that refer to an unreadable file would bury that one problem.
         loader.position = done, len(plan)
         try:

@@ -87,7 +87,7 @@ class LabelStage:
             return None
         if len(label.round) > 200:
             raise Problem("the round is over 200 characters long")
-        annotator = self._loader.annotators.get(label.annotator or UNNAMED, exact=True)
+        annotator = self._loader.annotators.get(label.annotator or UNNAMED)
         if label.task == Task.SENSES:
             key = hash((ids[0], annotator, label.decision))
             said = label.sense or hash((label.value, label.several))

@@ -42,6 +42,7 @@ class Loader:
         self.changed_words: set[int] = set()
         self.when_publishing: list[Callable[[], object]] = []
         """Small writes that cannot be staged. They run in the last transaction."""
+        self.rows_read = 0
         self.position = 0, 0
         """How many tables are read, of how many."""
         self._parts: dict[Callable, Any] = {}
@@ -57,8 +58,9 @@ class Loader:
         return self._parts[kind]
 
     def each(self, rows: Iterable[Row], read: Callable[[Row], None]) -> None:
-        for count, row in enumerate(rows):
-            if count % 1000 == 0:
+        for row in rows:
+            self.rows_read += 1
+            if self.rows_read % 1000 == 1:
                 self.attempt.progress(f"Reading {row.where}", *self.position)
             try:
                 read(row)
@@ -92,7 +94,7 @@ class Loader:
     def publish(self, *, rehearse: bool = False) -> list[str]:
         """Make everything visible at once, and say what was added. A rehearsal only says it."""
         self.labels.stage_decisions()
-        self.remarks += [*self.words.settle(), *self.periods.settle()]
+        self.remarks += [*self.words.settle(), *self.periods.settle(), *self.annotators.settle()]
         self.added["word"] = len(self.words.new)
         self.senses.settle()
         with self.attempt.publishing():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from lscd_site.annotation.exchange.names import Names
@@ -9,7 +10,16 @@ from lscd_site.datasets.models import Period, Project
 from lscd_site.datasets.ordering import chronological
 
 MAX_PERIODS = 100
-_DECIMAL = re.compile(r"(-?\d+)[.,]0+")
+_NUMBER = re.compile(r"-?\d{1,9}[.,]0+|\d(?:[.,]\d+)?E\+0\d")
+_THOUSANDS = re.compile(r"([12])[,.\s](\d{3})")
+
+
+@lru_cache(maxsize=MAX_PERIODS)
+def plain(period: str) -> str:
+    """Spreadsheets save the periods 1 and 1990 as 1.0, 1,990 or 1.99E+03."""
+    if year := _THOUSANDS.fullmatch(period):
+        return year[1] + year[2]
+    return f"{float(period.replace(',', '.')):.10g}" if _NUMBER.fullmatch(period) else period
 
 
 class Periods(Names):
@@ -20,10 +30,7 @@ class Periods(Names):
         """Where a file states them."""
 
     def get(self, name: str, *, exact: bool = False, **fields: Any) -> int:
-        """A column of numbers with a gap in it is often saved as 1.0, 2.0."""
-        if name not in self.ids and (number := _DECIMAL.fullmatch(name)):
-            name = number[1]
-        return super().get(name, exact=exact, **fields)
+        return super().get(name if name in self.ids else plain(name), exact=exact, **fields)
 
     def order(self) -> str:
         """New periods go where their names suggest, unless the order was set by hand."""

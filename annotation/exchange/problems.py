@@ -37,7 +37,8 @@ class Problems:
 
     def lines(self) -> list[str]:
         more = [f"Only the first {MAX_LISTED:,} are listed."] if self.count > MAX_LISTED else []
-        return [f"{where}: {cause}" for where, cause in sorted(self.listed)] + more
+        files_first = sorted(self.listed, key=lambda entry: (bool(entry[0].row), entry))
+        return [f"{where}: {cause}" for where, cause in files_first] + more
 
     def refuse_if_any(self) -> None:
         if self.count:

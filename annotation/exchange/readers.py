@@ -1,8 +1,9 @@
 """A reader recognises one kind of table by its columns, and hands its rows to the loader."""
 
-import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -67,6 +68,10 @@ class Reader:
     def names(self) -> dict[str, list[str]]:
         return {field: names.split() for field, names in (self.required | self.optional).items()}
 
+    def knows(self, key: str) -> bool:
+        """Whether a cell with this `column_key` speaks for its row being the header."""
+        return any(key in names for names in self.names.values())
+
     def match(self, header: list[str]) -> dict[str, int]:
         """The column of each field that the header has."""
         free = {column_key(name): column for column, name in enumerate(header)}
@@ -119,7 +124,9 @@ class Reader:
 
 
 def whole_number(text: str, what: str) -> int:
-    """Also as spreadsheets write it: `4.0` or `4,0`."""
-    if match := re.fullmatch(r"'?([-+−]?)(\d{1,9})(?:[.,]0*)?", text):
-        return int(match[2]) * (1 if match[1] in "+" else -1)
+    """Also as spreadsheets write it: `4.0`, `4,0` or `4.0E+00`."""
+    plain = unicodedata.normalize("NFKC", text).replace(",", ".").replace("−", "-").lstrip("'")
+    with suppress(ValueError):
+        if (number := float(plain)).is_integer() and abs(number) < 2**31:
+            return int(number)
     raise Problem(f"the {what} “{text[:40]}” is not a whole number")

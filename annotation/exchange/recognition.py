@@ -12,9 +12,6 @@ from lscd_site.annotation.exchange.readers import Reader
 from lscd_site.annotation.exchange.sources import Source
 from lscd_site.annotation.exchange.tables import Table, column_key
 
-DERIVED = {"presence.tsv", "changes.tsv"}
-"""Gold that our own exports hold. It is computed again."""
-
 
 @dataclass(frozen=True)
 class Found:
@@ -36,11 +33,14 @@ def recognise(
     progress: Callable[[str, int, int], None],
 ) -> Iterator[Found]:
     """Every table. One that is meant for us but lacks a column is also a problem."""
-    known = {name for reader in readers for names in reader.names.values() for name in names}
     reads_tutorials = any(reader.in_tutorial for reader in readers)
 
+    @lru_cache(maxsize=4096)
+    def is_known(key: str) -> bool:
+        return any(reader.knows(key) for reader in readers)
+
     def score(row: list[str]) -> int:
-        return len(known.intersection(map(column_key, columns.apply(row))))
+        return sum(map(is_known, {column_key(name) for name in columns.apply(row)}))
 
     @lru_cache(maxsize=256)
     def choose(header: tuple[str, ...], kind: str, in_tutorial: bool) -> tuple[Reader, bool]:
@@ -51,7 +51,7 @@ def recognise(
         # data/tutorial holds the usages of the word "tutorial".
         folders = source.path.parts[:-1]
         in_tutorial = "tutorial" in (folders[:-1] if folders[-2:-1] == ("data",) else folders)
-        if source.path.name in DERIVED or (in_tutorial and not reads_tutorials):
+        if in_tutorial and not reads_tutorials:
             continue
         try:
             tables = tables_in(source, score)
@@ -81,8 +81,8 @@ def _choose(readers: list[Reader], header: list[str], kind: str) -> tuple[Reader
     matched = {reader: set(reader.match(header).values()) for reader in readers}
     lacking = {reader: len(reader.missing(header)) for reader in readers}
 
-    def fit(reader: Reader) -> tuple[int, bool]:
-        return len(matched[reader]) - lacking[reader], kind in reader.files
+    def fit(reader: Reader) -> tuple[int, bool, int]:
+        return len(matched[reader]) - lacking[reader], kind in reader.files, lacking[reader]
 
     if best := max((r for r in readers if not lacking[r]), key=fit, default=None):
         # Judgments without their annotator column must not pass for a mere list of pairs.

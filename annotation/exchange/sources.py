@@ -28,13 +28,15 @@ class Source:
 
 
 @contextmanager
-def sources(path: Path) -> Iterator[list[Source]]:
+def sources(path: Path, within: str = "") -> Iterator[list[Source]]:
+    """`within` limits a zip to the folders of that name."""
     if path.is_dir():
         files = (file for file in path.rglob("*") if file.is_file())
         yield _tables([_source(f.relative_to(path).as_posix(), _opener(f)) for f in files])
     elif path.suffix.lower() == ".zip":
         with _archive(path) as archive:
-            files_in = [entry for entry in archive.infolist() if not entry.is_dir()]
+            part = f"/{within}/" if within else ""
+            files_in = [e for e in archive.infolist() if not e.is_dir() and part in e.filename]
             yield _tables([_source(e.filename, partial(archive.open, e)) for e in files_in])
     else:
         yield [_source(path.name, _opener(path))]

@@ -8,6 +8,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from lscd_site.annotation.exchange.actions import stored
+from lscd_site.annotation.exchange.catalogue import datasets
+from lscd_site.annotation.exchange.catalogue.fetching import fetch
 from lscd_site.annotation.exchange.formats import FORMATS
 from lscd_site.annotation.exchange.formats.base import Export
 from lscd_site.annotation.exchange.importing import import_path
@@ -35,6 +37,12 @@ def _preview_page(job: Job, slug: str) -> str:
 @job("import-preview", _("Preview of an import"), link=_preview_page)
 def run_preview(attempt: Attempt, **payload: Any) -> dict[str, Any]:
     return run_import(attempt, **payload, preview=True)
+
+
+@job("fetch", _("Import of a published dataset"), link=page_of_project("project"))
+def run_fetch(attempt: Attempt, dataset: str, **options: Any) -> dict[str, Any]:
+    project = Project.objects.get(pk=attempt.job.project_id)
+    return fetch(attempt, project, datasets.find(dataset), **options)
 
 
 @job("export", _("Export"))

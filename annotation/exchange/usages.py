@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
+from lscd_site.annotation.exchange.names import fold, tidy
+from lscd_site.annotation.exchange.periods import plain
 from lscd_site.annotation.exchange.problems import Problem, Where
 from lscd_site.datasets import bulk, spans
 from lscd_site.datasets.models import Flag, Usage
@@ -78,8 +80,7 @@ class UsageStage:
 
     def name(self, word: int, period: str, context: str) -> str:
         """An identifier for a row without one: the same at every import, and new for a repeat."""
-        text = f"{period.casefold()}\t{' '.join(context.split())}"
-        stem = hashlib.blake2b(text.encode(), digest_size=6).hexdigest()
+        stem = digest(period, context)
         self._copies[key := hash((word, stem))] += 1
         return stem if self._copies[key] == 1 else f"{stem}-{self._copies[key]}"
 
@@ -124,7 +125,7 @@ class UsageStage:
         ):
             if pk == REFUSED:
                 continue
-            if stored[pk][0] != period or stored[pk][1].split() != context.split():
+            if stored[pk][0] != period or tidy(stored[pk][1]) != tidy(context):
                 what = "period" if stored[pk][0] != period else "text"
                 cause = f"the identifier “{name}” already belongs to a usage with another {what}"
                 self._loader.problems.add(where, cause)
@@ -133,6 +134,12 @@ class UsageStage:
 
     def _stored(self, word: int) -> dict[str, int]:
         return dict(Usage.objects.filter(word=word).values_list("identifier", "id"))
+
+
+def digest(period: str, context: str) -> str:
+    return hashlib.blake2b(
+        f"{fold(plain(period))}\t{tidy(context)}".encode(), digest_size=6
+    ).hexdigest()
 
 
 def target_in(lemma: str, context: str, given: str) -> tuple[str, str]:
@@ -153,4 +160,5 @@ def target_in(lemma: str, context: str, given: str) -> tuple[str, str]:
     if not spans.fit(found, context):
         raise Problem(f"the span {given} does not fit a text of {len(context)} characters")
     form = " ".join(context[start:end] for start, end in found)
-    return spans.format_spans(found), "" if spans.resembles(lemma, form) else Flag.SPAN.value
+    is_sound = spans.resembles(lemma, form) and not spans.shifted(found[0], context)
+    return spans.format_spans(found), "" if is_sound else Flag.SPAN.value

@@ -3,6 +3,7 @@ from django.shortcuts import redirect, render
 
 from lscd_site.accounts.current import user_of
 from lscd_site.annotation.exchange import actions, queries
+from lscd_site.annotation.exchange.catalogue.datasets import DATASETS
 from lscd_site.annotation.exchange.forms import ColumnsForm, ExportForm, ImportForm
 from lscd_site.datasets.access import project_view
 from lscd_site.datasets.models import Project, Role
@@ -30,6 +31,15 @@ def preview(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
             job = actions.follow_preview(job, user_of(request), columns=form.mapping, preview=again)
             return redirect("import-preview" if again else "job", project.slug, job.pk)
     return render(request, "exchange/preview.html", {"project": project, "job": job, "form": form})
+
+
+@project_view(Role.RESEARCHER)
+def catalogue(request: HttpRequest, project: Project) -> HttpResponse:
+    if request.method == "POST":
+        with refusals(request):
+            job = actions.start_fetch(project, user_of(request), request.POST.get("dataset", ""))
+            return redirect("job", project.slug, job.pk)
+    return render(request, "exchange/catalogue.html", {"project": project, "datasets": DATASETS})
 
 
 @project_view(Role.RESEARCHER)

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import openpyxl
 import pytest
@@ -15,7 +16,7 @@ from tests.support import export, import_files, import_path
 
 
 def data(project):
-    """All that an import stores, without database ids."""
+    """All that an import stores, without database ids. Tables hold a line break as a space."""
     of = {"word__project": project}
     usages = Usage.objects.filter(**of).select_related("word", "period")
     name = {usage.pk: (usage.word.lemma, usage.identifier) for usage in usages}
@@ -31,7 +32,13 @@ def data(project):
         "periods": [period.name for period in project.periods.all()],
         "usages": {
             name[u.pk]: (
-                *(str(u.period), u.context, u.target, u.sentence, u.flag),
+                *(
+                    str(u.period),
+                    re.sub(r"[\t\r\n\x85\u2028]", " ", u.context),
+                    u.target,
+                    u.sentence,
+                    u.flag,
+                ),
                 *(u.pos, u.date, u.description, filled(u.extra)),
             )
             for u in usages

@@ -12,7 +12,7 @@ from lscd_site.annotation.exchange.readers import Reader
 from lscd_site.annotation.gold.queries import Names
 from lscd_site.annotation.gold.refresh import snapshots
 from lscd_site.annotation.models import WordGold
-from lscd_site.datasets.models import Project, Usage, Word
+from lscd_site.datasets.models import Project, Sense, Usage, Word
 from lscd_site.jobs.runner import Attempt
 
 USAGE_FIELDS = (
@@ -57,6 +57,11 @@ class Export:
         """The evidence's usages in full, in the order in which they came."""
         rows = Usage.objects.filter(word=evidence.word).order_by("id")
         return [u for u in rows.values_list(*USAGE_FIELDS, named=True) if u.id in evidence.index]
+
+    def senses(self, evidence: Evidence) -> dict[int, Sense]:
+        """The evidence's senses in order, though the inventory may have been edited since."""
+        known = Sense.ever.filter(word=evidence.word).in_bulk() if evidence.senses else {}
+        return {pk: known[pk] for pk in evidence.senses}
 
     def listed_pairs(self, evidence: Evidence) -> list[Any]:
         """The pairs that imported files listed, with their `name` and `extra` columns."""

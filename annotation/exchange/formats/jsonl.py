@@ -37,7 +37,7 @@ def write(export: Export) -> None:
 
 
 def _records(export: Export, evidence: Evidence, gold: WordGold) -> Iterator[tuple[str, dict]]:
-    senses = export.names.senses[evidence.word.pk]
+    senses = export.senses(evidence)
     clusters, labels = dict(gold.clusters), dict(gold.labels)
 
     def label(row: Any) -> dict[str, Any]:

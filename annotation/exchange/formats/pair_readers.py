@@ -1,6 +1,5 @@
 """Reads pair tables: a word, two sentences, and a column for each annotator."""
 
-import hashlib
 import re
 from collections import Counter
 from itertools import islice
@@ -11,9 +10,11 @@ from lscd_site.annotation.exchange.labels import Label
 from lscd_site.annotation.exchange.listed import PairStage
 from lscd_site.annotation.exchange.loader import Loader
 from lscd_site.annotation.exchange.marks import unmark
+from lscd_site.annotation.exchange.names import tidy
 from lscd_site.annotation.exchange.problems import Problem
 from lscd_site.annotation.exchange.readers import MISSING, Reader, Row, Stage
 from lscd_site.annotation.exchange.tables import Table, column_key
+from lscd_site.annotation.exchange.usages import digest
 from lscd_site.annotation.models import Task
 from lscd_site.datasets import spans
 from lscd_site.datasets.ordering import chronological
@@ -29,11 +30,15 @@ _SENTENCE = re.compile(
 )
 _SCORE = re.compile(r"(?:score|judge?ment|rating|label)(?:[\s_-]+|(?=\d))(.+)", re.I)
 _PERSON = re.compile(r"(?:annotator|anno|ann|rater|coder|worker)(?:[\s_-]+\S.*|\d+)", re.I)
-_SUMMARY = re.compile(r"(?:.*_)?(?:mean|avg|average|median|majority|gold|sum|sd|std|count)(?:_.*)?")
+_ABOUT = "mean|avg|average|median|majority|gold|sum|sd|std|count|agreement|comments?|notes?"
+_SUMMARY = re.compile(rf"(?:.*_)?(?:{_ABOUT})(?:_.*)?")
 _FEW = 200
 
 
 class PairTableReader(Reader):
+    def knows(self, key: str) -> bool:
+        return bool(_SENTENCE.fullmatch(key)) or super().knows(key)
+
     def match(self, header: list[str]) -> dict[str, int]:
         found, keys = super().match(header), list(map(column_key, header))
         sides = [at for at, key in enumerate(keys) if _SENTENCE.fullmatch(key)]
@@ -41,12 +46,10 @@ class PairTableReader(Reader):
         if len(sides) == 2:
             sides.sort(key=lambda at: chronological(keys[at]))
             found["sentence1"], found["sentence2"] = sides
-        for at, name in enumerate(map(str.strip, header) if "sentence2" in found else ()):
-            if at not in found.values() and not _SUMMARY.fullmatch(keys[at]):
-                if score := _SCORE.fullmatch(name):
-                    found[_field(found, score[1], name)] = at
-                elif _PERSON.fullmatch(name):
-                    found[_field(found, name, name)] = at
+        if "sentence2" in found:
+            for at, name in enumerate(map(str.strip, header)):
+                if at not in found.values() and (annotator := annotator_in(name)):
+                    found[BY + (name if BY + annotator in found else annotator)] = at
         return found
 
     def columns(self, table: Table) -> dict[str, int]:
@@ -83,8 +86,15 @@ class PairTableReader(Reader):
         loader.each(self.rows(table, loader.problems), read)
 
 
-def _field(found: dict[str, int], name: str, whole_name: str) -> str:
-    return BY + (whole_name if BY + name in found else name)
+def annotator_in(column: str) -> str | None:
+    """Whose judgments a column holds, if its name says so."""
+    if named := re.fullmatch(r"judgment[ _]by[ _](.+)", column, re.IGNORECASE):
+        return named[1]
+    if _SUMMARY.fullmatch(column_key(column)):
+        return None
+    if score := _SCORE.fullmatch(column):
+        return score[1]
+    return column if _PERSON.fullmatch(column) else None
 
 
 def read_pair(loader: Loader, row: Row) -> None:
@@ -106,8 +116,7 @@ def _usage(loader: Loader, row: Row, word: int, n: str) -> str:
     period = row[f"period{n}"]
     if not (identifier := row[f"identifier{n}"]):
         start = (marked[0] if marked else spans.locate(row["word"], context) or (0,))[0]
-        key = f"{period.casefold()}\t{len(context[:start].split())}\t{' '.join(context.split())}"
-        identifier = hashlib.blake2b(key.encode(), digest_size=6).hexdigest()
+        identifier = digest(period, f"{len(tidy(context[:start]))} {context}")
     loader.usages.add(
         row.where,
         word=word,

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.exchange.formats import common
 from lscd_site.annotation.exchange.formats.base import Export, Format
-from lscd_site.annotation.exchange.formats.pair_readers import READER
+from lscd_site.annotation.exchange.formats.pair_readers import READER, annotator_in
 from lscd_site.annotation.exchange.marks import mark
 from lscd_site.annotation.exchange.models import ListedPair
 from lscd_site.annotation.exchange.writing import TableWriter
@@ -52,8 +52,10 @@ def _table(export: Export) -> tuple[list[str], Iterator[dict[str, Any]]]:
 
 
 def _column(annotator: str) -> str:
-    is_numbered = annotator.startswith("annotator") and annotator[9:].isdecimal()
-    return annotator if is_numbered else f"score_{annotator}"
+    """The most usual name that reads back as this annotator."""
+    names = [f"score_{annotator}", f"judgment_by_{annotator}"]
+    names = [annotator, *names] if annotator.startswith("annotator") else names
+    return next(name for name in names if annotator_in(name) == annotator)
 
 
 def _rows(export: Export, evidence: Evidence, scores: dict[int, str]) -> Iterator[dict[str, Any]]:

@@ -51,7 +51,7 @@ def _write(folder: Path, tables: dict[str, list[dict[str, Any]]]) -> None:
 class _Word:
     def __init__(self, export: Export, evidence: Evidence) -> None:
         self._export, self._evidence = export, evidence
-        self._senses = export.names.senses[evidence.word.pk]
+        self._senses = export.senses(evidence)
         self._rows: dict[str, dict[str, Any]] = {}
         self._names: dict[tuple[str, str, str], str] = {}
 

@@ -38,7 +38,7 @@ def is_best_sense(row: Row) -> bool:
 
 def data_ids(row: Row) -> list[tuple[str, str]]:
     """The ways to cut `dataIDs` in two: an identifier may itself hold a comma."""
-    text = row.need("ids")
+    text = row.need("dataIDs")
     cuts = [at for at, character in enumerate(text[:1001]) if character == ","]
     if not cuts:
         raise Problem(f"the dataIDs “{text}” are not two identifiers with a comma between them")
@@ -69,7 +69,7 @@ class Study:
         self._details: dict[tuple[int, tuple[str, ...], str], tuple[Where, str]] = {}
 
     def instance(self, row: Row) -> None:
-        known, name = self._instances[row.table.folder], row.need("id")
+        known, name = self._instances[row.table.folder], row.need("instanceID")
         earlier = known.setdefault(name, None)  # If it has a problem, its judgments add none.
         instance = known[name] = self._instance(row)
         if earlier and earlier != instance:
@@ -100,11 +100,11 @@ class Study:
         known = self._instances[row.table.folder]
         if not known:
             raise TableProblem("the instances that it refers to must be imported along with it")
-        if row.need("id") not in known:
-            raise Problem(f"no instance has the instanceID “{row['id']}”")
+        if row.need("instanceID") not in known:
+            raise Problem(f"no instance has the instanceID “{row['instanceID']}”")
         if row["label"].casefold() in MISSING:
             self._loader.notes["Rows without a judgment"] += 1
-        elif instance := known[row["id"]]:
+        elif instance := known[row["instanceID"]]:
             task, word, usages, sense, non_label = instance
             value = label_of(row, non_label, best_sense=task == Task.SENSES)
             annotator, comment = row.need("annotator"), comment_of(row)
@@ -137,7 +137,7 @@ INSTANCES = Reader(
     "PhiTag’s instances",
     Stage.INSTANCES,
     lambda loader, row: loader.part(Study).instance(row),
-    {"id": "instanceid instance_id", "ids": "dataids data_ids"},
+    {"instanceID": "instanceid instance_id", "dataIDs": "dataids data_ids"},
     {"labels": "label_set", "non_label": "non_label"},
     ("instances",),
 )
@@ -145,7 +145,7 @@ JUDGMENTS = Reader(
     "PhiTag’s judgments",
     Stage.LABELS,
     lambda loader, row: loader.part(Study).judgment(row),
-    {"id": "instanceid instance_id", "label": "label", "annotator": ANNOTATOR},
+    {"instanceID": "instanceid instance_id", "label": "label", "annotator": ANNOTATOR},
     {"comment": "comment", "round": "round"},
     ("judgments",),
 )

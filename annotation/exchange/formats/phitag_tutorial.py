@@ -52,16 +52,16 @@ class Tutorial:
             if first in self._uses and (is_pair or second in self._glosses):
                 task = Task.PAIRS if is_pair else Task.SENSES if best_sense else Task.RATINGS
                 return _put(
-                    self._instances, row.need("id"), (task, first, second, row["non_label"])
+                    self._instances, row.need("instanceID"), (task, first, second, row["non_label"])
                 )
-        raise Problem(f"the tutorial has no uses or senses with the dataIDs “{row['ids']}”")
+        raise Problem(f"the tutorial has no uses or senses with the dataIDs “{row['dataIDs']}”")
 
     def judgment(self, row: Row) -> None:
-        if not (instance := self._instances.get(row.need("id"))):
-            raise Problem(f"the tutorial has no instance with the instanceID “{row['id']}”")
+        if not (instance := self._instances.get(row.need("instanceID"))):
+            raise Problem(f"the tutorial has no instance with the instanceID “{row['instanceID']}”")
         if row["label"].casefold() not in MISSING:
             label = label_of(row, instance[3], best_sense=instance[0] == Task.SENSES)
-            _put(self._answers, row["id"], (label, comment_of(row)))
+            _put(self._answers, row["instanceID"], (label, comment_of(row)))
 
     def finish(self) -> None:
         loader, examples = self._loader, defaultdict(list)

@@ -44,7 +44,7 @@ def write(export: Export) -> None:
 def tables(export: Export, evidence: Evidence) -> Iterator[tuple[str, list[str], list[dict]]]:
     """The name, columns and rows of each of a word's files."""
     lemma, identifiers = evidence.word.lemma, evidence.identifiers
-    senses = export.names.senses[evidence.word.pk]
+    senses = export.senses(evidence)
     clash = senses and not {s.key for s in senses.values()}.isdisjoint(identifiers.values())
 
     def use(usage: Any) -> dict[str, Any]:

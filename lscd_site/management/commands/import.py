@@ -1,4 +1,4 @@
-"""Import a file, folder or zip into a project."""
+"""Import a file, folder or zip, or a published dataset, into a project."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from lscd_site.annotation.exchange.catalogue import datasets
 from lscd_site.annotation.exchange.columns import MEANINGS, described
 from lscd_site.annotation.exchange.formats import READABLE
 from lscd_site.datasets.projects.actions import existing_or_tentative
@@ -19,8 +20,17 @@ class Previewed(Exception):
 
 class Command(LscdCommand):
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("path", type=Path)
-        parser.add_argument("--project", metavar="SLUG", required=True, help="created if new")
+        parser.add_argument(
+            "path",
+            type=Path,
+            help=f"or NAME[@VERSION] of a published dataset: {', '.join(datasets.NAMES)}",
+        )
+        parser.add_argument(
+            "--project",
+            metavar="SLUG",
+            default="",
+            help="created if new; default: a published dataset's name",
+        )
         parser.add_argument(
             "--format", choices=READABLE, help="default: recognised from the headers"
         )
@@ -45,17 +55,27 @@ class Command(LscdCommand):
         preview: bool,
         **_: Any,
     ) -> None:
-        if not path.exists():
-            raise Refusal(f"{path}: there is no such file or folder.")
         if not all("=" in entry for entry in column):
             raise Refusal("Write --column as NAME=MEANING, such as --column Beleg=text.")
-        columns = dict(entry.rsplit("=", 1) for entry in column)
-        payload = {"path": str(path.absolute()), "format": format, "columns": columns}
+        payload: dict[str, Any] = {
+            "format": format,
+            "columns": dict(c.rsplit("=", 1) for c in column),
+        }
+        if path.exists():
+            if not project:
+                raise Refusal("Say which project to import into, with --project SLUG.")
+            kind = "import-preview" if preview else "import"
+            payload["path"] = str(path.absolute())
+        elif str(path).partition("@")[0] in datasets.NAMES:
+            kind, project = "fetch", project or str(path).replace("@", "-").replace(".", "-")
+            payload |= {"dataset": str(path), "preview": preview}
+        else:
+            raise Refusal(f"{path}: there is no such file, folder or published dataset.")
         with suppress(Previewed), existing_or_tentative(project) as target:
+            result = self.run_job(kind, target.pk, **payload)
             if preview:
-                self._show(self.run_job("import-preview", target.pk, **payload))
+                self._show(result)
                 raise Previewed
-            self.run_job("import", target.pk, **payload)
 
     def _show(self, result: dict[str, Any]) -> None:
         for table in result["tables"]:

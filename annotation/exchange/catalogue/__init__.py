@@ -1,0 +1,1 @@
+"""Published datasets that can be imported by name."""
