@@ -36,6 +36,7 @@ def upload_usages(admin, folder):
     admin.get_by_label("Short name").fill("no")
     admin.get_by_role("button", name="Create project").click()
     admin.locator("input[type=file]").set_input_files(archive)
+    admin.get_by_role("button", name="Preview").click()
     admin.get_by_role("button", name="Import").click()
     expect(admin.get_by_text("Added 66 usages, 3 words.")).to_be_visible()
 
