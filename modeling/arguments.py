@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from lscd_site.annotation.releases.layout import SPLITS
 from lscd_site.modeling.engine.presets import PRESETS
 from lscd_site.modeling.engine.recipes import Options
 
@@ -24,6 +25,8 @@ def _model(name: str) -> str:
 
 
 def add_selection(parser: CommandParser) -> None:
+    parser.add_argument("--release", metavar="NAME", help="in place of the project as it is now")
+    parser.add_argument("--split", choices=SPLITS, help="of the release")
     parser.add_argument("--words", metavar="LEMMA", nargs="+", help="only these")
 
 

@@ -44,6 +44,7 @@ class Run(Work):
     """Which of the project's data: see `source.Selection`."""
     score = models.FloatField(null=True)
     """The task's metric."""
+    scored = models.DateTimeField(null=True)
     gold_key = models.CharField(max_length=16, blank=True)
     """Runs with the same key were scored on the same items with the same gold."""
     gold_revision = models.BigIntegerField(null=True)
@@ -82,7 +83,8 @@ class TrainedModel(Work):
     options = models.JSONField()
     sources = models.ManyToManyField(Project, related_name="+")
     """Every project that it learns from."""
-    split = models.CharField(max_length=100, blank=True)
+    release = models.CharField(max_length=50, blank=True)
+    """Of its own project, to learn from that release's train split."""
     report = models.JSONField(default=dict)
 
     PREFIX = "trained:"

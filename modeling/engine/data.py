@@ -48,6 +48,10 @@ class GoldChange:
     compare: float | None = None
     binary: bool | None = None
     senses: str | None = None
+    """NC, SA, SR or SA,SR."""
+    sense_graded: float | None = None
+    incomplete: bool = False
+    """Whether so many usages are unjudged that `graded` and `binary` overstate the change."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Word:
     graph: Graph | None = None
     """The judged pairs, as positions in `usages`."""
     changes: Mapping[tuple[int, int], GoldChange] = field(default_factory=dict)
+    training: list[Usage] | None = None
+    """Other usages to learn senses from. Without them, the word's own are cross-validated."""
 
     @cached_property
     def periods(self) -> Ints:
@@ -75,6 +81,8 @@ class Dataset:
     """How many instances make a sense present in a period."""
     threshold: float = 2.5
     """The judgment from which a pair pulls its usages into one gold cluster."""
+    from_senses: bool = False
+    """Whether sense labels stand in for judged pairs: see `gold.completed`."""
 
     def period_of(self, usage: Usage) -> str:
         return self.periods[usage.period] if usage.period >= 0 else ""

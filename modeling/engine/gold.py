@@ -1,13 +1,43 @@
 """A dataset's gold as tables with the same keys as the predictions, and a column `gold`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from lscd_core.graph import NOISE
+from lscd_core import graph, senses
 from lscd_site.modeling.engine.data import Dataset, Word
 from lscd_site.modeling.engine.tasks import TASKS
+
+
+def completed(dataset: Dataset) -> Dataset:
+    """A dataset with no judged pair gets gold for pairs and change from its sense labels.
+
+    Two usages are then identical or unrelated, in a sample with as many of each. COMPARE cannot
+    be read from such a sample.
+    """
+    labelled = any(usage.sense for word in dataset.words for usage in word.usages)
+    if not labelled or any(word.graph for word in dataset.words):
+        return dataset
+    return replace(dataset, words=[*map(_from_senses, dataset.words)], from_senses=True)
+
+
+def _from_senses(word: Word) -> Word:
+    at = [number for number, usage in enumerate(word.usages) if usage.sense]
+    labels = [word.usages[number].sense for number in at]
+    drawn = senses.wic_pairs(labels)
+    judged = graph.build(
+        len(word.usages),
+        pairs=[(at[a], at[b]) for a, b in drawn],
+        annotators=[0] * len(drawn),
+        judgments=[4 if labels[a] == labels[b] else 1 for a, b in drawn],
+    )
+    changes = {
+        two: replace(c, graded=c.sense_graded, binary=c.senses != "NC" if c.senses else None)
+        for two, c in word.changes.items()
+    }
+    return replace(word, graph=judged if drawn else None, changes=changes)
 
 
 def table(task: str, dataset: Dataset) -> pd.DataFrame:
@@ -29,7 +59,7 @@ def _rows(task: str, dataset: Dataset, word: Word) -> Iterator[tuple]:
         yield from _pairs(dataset, word)
     elif task == "wsi":
         if any(usage.cluster is not None for usage in usages):
-            clustered = (usage for usage in usages if usage.cluster not in (None, NOISE))
+            clustered = (usage for usage in usages if usage.cluster not in (None, graph.NOISE))
             yield from ((usage.identifier, str(usage.cluster)) for usage in clustered)
         else:
             yield from ((usage.identifier, usage.sense) for usage in usages)

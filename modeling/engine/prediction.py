@@ -11,7 +11,7 @@ from lscd_site.modeling.engine.cache import Cache
 from lscd_site.modeling.engine.data import Dataset, ModelError, Progress
 from lscd_site.modeling.engine.recipes import Recipe
 from lscd_site.modeling.engine.relatedness import Relatedness
-from lscd_site.modeling.engine.tasks import CHANGE_TASKS, SENSE_TASKS, TASKS
+from lscd_site.modeling.engine.tasks import CHANGE_TASKS, SENSE_TASKS, TASKS, WORD_TASKS
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def check(task: str, dataset: Dataset, recipe: Recipe) -> None:
     recipe.check(task)
     if not dataset.words:
         raise ModelError("There are no usages to run a model on. Import some first.")
-    if task in {*CHANGE_TASKS, "change"} and not changes.spans(dataset):
+    if task in WORD_TASKS and not changes.spans(dataset):
         raise ModelError("No word has usages in two periods, so there is no change to measure.")
     if task in SENSE_TASKS and not any(u.sense for word in dataset.words for u in word.usages):
         raise ModelError(

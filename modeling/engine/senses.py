@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,13 @@ def label(word: Word, recipe: Recipe) -> list[str | None]:
     Labelled usages are predicted out of fold, and the others from all labels. The answer is None
     where there is nothing to learn from.
     """
+    if word.training is not None:
+        unknown = [replace(usage, sense=None) for usage in word.usages]
+        return _label(Word(word.lemma, word.training + unknown), recipe, 0)[len(word.training) :]
+    return _label(word, recipe, recipe.folds)
+
+
+def _label(word: Word, recipe: Recipe, count: int) -> list[str | None]:
     gold = np.array([usage.sense for usage in word.usages], dtype=object)
     labelled = np.array([sense is not None for sense in gold])
     predicted = np.full(len(gold), None, dtype=object)
@@ -64,7 +72,10 @@ def label(word: Word, recipe: Recipe) -> list[str | None]:
         return predicted.tolist()
     features, estimator = CLASSIFIERS[recipe.system](word, recipe)
     known = np.flatnonzero(labelled)
-    for train, test in [*folds(word, known, recipe), (known, np.flatnonzero(~labelled))]:
+    for train, test in [
+        *folds(word, known, count, recipe.seed),
+        (known, np.flatnonzero(~labelled)),
+    ]:
         if len(set(gold[train])) == 1:
             predicted[test] = gold[train[0]]
         elif len(test):
@@ -72,14 +83,14 @@ def label(word: Word, recipe: Recipe) -> list[str | None]:
     return predicted.tolist()
 
 
-def folds(word: Word, among: Ints, recipe: Recipe) -> list[tuple[Ints, Ints]]:
+def folds(word: Word, among: Ints, count: int, seed: int) -> list[tuple[Ints, Ints]]:
     """Training and test usages. Texts alike but for case, spaces or punctuation stay together."""
     texts = ["".join(filter(str.isalnum, word.usages[i].text.context.casefold())) for i in among]
     groups = np.unique(np.array(texts, dtype=object), return_inverse=True)[1]
-    count = min(recipe.folds, len(set(texts)))
+    count = min(count, len(set(texts)))
     if count < 2:
         return []
-    splitter = GroupKFold(count, shuffle=True, random_state=recipe.seed)
+    splitter = GroupKFold(count, shuffle=True, random_state=seed)
     return [(among[train], among[test]) for train, test in splitter.split(among, groups=groups)]
 
 

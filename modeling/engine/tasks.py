@@ -26,7 +26,7 @@ TASKS = {
             "How much did each word's senses change?",
             _PERIODS,
             "spearman",
-            "sense clusters in two periods",
+            "sense clusters or sense labels in two periods",
         ),
         Task(
             "compare",
@@ -42,7 +42,7 @@ TASKS = {
             "Did the word gain or lose a sense?",
             _PERIODS,
             "f1",
-            "sense clusters in two periods",
+            "sense clusters or sense labels in two periods",
         ),
         Task(
             "wic",
@@ -50,7 +50,7 @@ TASKS = {
             "How related are the meanings of two usages?",
             ("lemma", "identifier1", "identifier2"),
             "spearman",
-            "judged pairs",
+            "judged pairs or sense labels",
         ),
         Task(
             "wsi",
@@ -80,6 +80,8 @@ TASKS = {
 }
 SENSE_TASKS = frozenset({"wsd", "change"})
 CHANGE_TASKS = frozenset({"graded", "compare", "binary"})
+WORD_TASKS = CHANGE_TASKS | {"change"}
+"""Those that predict something of a whole word."""
 RELATEDNESS_TASKS = CHANGE_TASKS | {"wic", "wsi"}
 
 METRICS = {

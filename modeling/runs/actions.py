@@ -26,7 +26,7 @@ MAX_UPLOAD_BYTES = 200 * 2**20
 def create(project: Project, user: User | None, values: object) -> Run:
     """A run that has not started, from the values of a `Configuration`."""
     wish = Configuration.of(values)
-    wish.check(project)
+    wish.check(project, wish.task)
     # Changes without a model to change start from the recipe's plain defaults.
     model = wish.model or ("plain" if wish.recipe else default_for(wish.task))
     name, recipe = library.choose(user, model, wish.recipe)

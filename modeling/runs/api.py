@@ -42,6 +42,8 @@ class PredictionsSerializer(serializers.Serializer):
     file = serializers.FileField()
     task = serializers.ChoiceField(list(TASKS))
     name = serializers.CharField(max_length=200, default="")
+    release = serializers.CharField(default="")
+    split = serializers.CharField(default="")
     words = serializers.ListField(child=serializers.CharField(), default=list)
 
 

@@ -19,18 +19,18 @@ from lscd_site.datasets.models import Project
 from lscd_site.errors import Refusal
 from lscd_site.jobs.runner import Attempt
 from lscd_site.modeling import library, source
-from lscd_site.modeling.engine import prediction, scoring
+from lscd_site.modeling.engine import gold, prediction, scoring
 from lscd_site.modeling.engine.ceiling import ceiling
 from lscd_site.modeling.engine.data import Dataset, Progress
 from lscd_site.modeling.engine.recipes import Grid, Recipe
-from lscd_site.modeling.engine.tasks import CHANGE_TASKS, SENSE_TASKS
+from lscd_site.modeling.engine.tasks import SENSE_TASKS, WORD_TASKS
 from lscd_site.modeling.models import Run, TransportPlan
 from lscd_site.modeling.runs import queries
 from lscd_site.modeling.working import Reporter, storable, vector_cache
 
 PACKAGES = ("lscd-workbench", "numpy", "scipy", "scikit-learn", "pot", "krippendorff")
 NETWORK_PACKAGES = ("torch", "transformers", "tokenizers")
-SCORE_FIELDS = ("score", "gold_key", "gold_revision", "report", "resamples", "by_word")
+SCORE_FIELDS = ("score", "scored", "gold_key", "gold_revision", "report", "resamples", "by_word")
 
 
 def execute(attempt: Attempt, pk: int) -> dict[str, Any]:
@@ -93,8 +93,9 @@ def rescore(attempt: Attempt) -> dict[str, Any]:
 
 
 def load(attempt: Attempt, run: Run) -> Dataset:
-    run.gold_revision = source.revision(run.project)
-    return source.load(attempt, run.project, source.Selection.of(run.selection))
+    selection = source.Selection.of(run.selection)
+    run.gold_revision = None if selection.release else source.revision(run.project)
+    return gold.completed(source.load(attempt, run.project, selection, run.task))
 
 
 def score(run: Run, dataset: Dataset, progress: Progress) -> None:
@@ -121,15 +122,24 @@ def score(run: Run, dataset: Dataset, progress: Progress) -> None:
             "ceiling": known["ceiling"] if known else ceiling(run.task, dataset, lemmas, progress),
             "thresholds": scores.cuts,
         }
-    elif run.task in {*CHANGE_TASKS, "change"}:
+    elif run.task in WORD_TASKS:
         run.by_word = predictions.to_dict("records")
     found["coverage"] = {
         "words": len(lemmas),
         "items": len(scored.rows),
         "gold_items": scored.gold_items,
         "left_out": scored.left_out,
+        "from_senses": dataset.from_senses and run.task in ("graded", "binary", "wic"),
+        "incomplete": [
+            word.lemma
+            for word in dataset.words
+            if run.task in ("graded", "binary") and word.lemma in lemmas
+            if any(change.incomplete for change in word.changes.values())
+        ],
+        "trained_on_split": any(word.training is not None for word in dataset.words),
     }
     run.report |= storable(found)
+    run.scored = timezone.now()
     run.score = run.report["scores"].get(run.about_task.metric)
 
 

@@ -7,6 +7,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from lscd_site.accounts.models import User
+from lscd_site.annotation.releases.layout import SPLITS
+from lscd_site.annotation.releases.queries import releases_of
 from lscd_site.datasets.models import Project
 from lscd_site.modeling import library
 from lscd_site.modeling.engine.measures import MEASURES
@@ -38,6 +40,17 @@ class DataForm(forms.Form):
 
     def __init__(self, *, project: Project, user: User, **options: Any) -> None:
         super().__init__(**options)
+        if releases := [*releases_of(project).values_list("name", "name")]:
+            self.fields["release"] = forms.ChoiceField(
+                label=_("Release"),
+                choices=[("", _("The project as it is now")), *releases],
+                required=False,
+            )
+            self.fields["split"] = forms.ChoiceField(
+                label=_("Split of the release"),
+                choices=[("", _("All of it")), *((name, name) for name in SPLITS)],
+                required=False,
+            )
         lemmas = project.words.values_list("lemma", "lemma")
         self.fields["words"] = forms.MultipleChoiceField(
             label=_("Only these words"),
@@ -52,7 +65,14 @@ class DataForm(forms.Form):
         chosen = [self[name] for name in Selection.model_fields if name in self.fields]
         return [
             ("", [field for field in self if field not in chosen]),
-            (str(_("Use only part of the data")), chosen),
+            (
+                str(
+                    _("Choose a release, a split or some words")
+                    if "release" in self.fields
+                    else _("Choose some words")
+                ),
+                chosen,
+            ),
         ]
 
     def values(self) -> dict[str, Any]:

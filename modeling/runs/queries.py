@@ -2,8 +2,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from lscd_site.accounts.models import User
+from lscd_site.annotation.releases.models import Release
 from lscd_site.datasets.models import Project, Word
 from lscd_site.modeling import library, source
 from lscd_site.modeling.engine.tasks import METRICS
@@ -34,7 +36,21 @@ def same_model(user: User, run: Run) -> list[Run]:
         project__in=library.researched_by(user).values("pk"),
     )
     oldest_first = runs.select_related("project").defer(*Run.HEAVY).order_by("project__name", "id")
-    return [*{(other.project_id, other.gold_key): other for other in oldest_first}.values()]
+    latest = {(r.project_id, r.selection.get("release"), r.gold_key): r for r in oldest_first}
+    return [*latest.values()]
+
+
+def other_data(user: User, run: Run) -> list[tuple[str, str]]:
+    """`slug/release` and a title for each dataset of the user's but the run's own."""
+    projects = library.researched_by(user)
+    found = [(f"{slug}/", name) for slug, name in projects.values_list("slug", "name")]
+    releases = Release.objects.filter(project__in=projects.values("pk"))
+    found += [
+        (f"{slug}/{release}", f"{name} {release}")
+        for slug, name, release in releases.values_list("project__slug", "project__name", "name")
+    ]
+    own = f"{run.project.slug}/{run.selection.get('release', '')}"
+    return sorted(entry for entry in found if entry[0] != own)
 
 
 def summary(run: Run) -> list[str]:
@@ -49,21 +65,32 @@ def summary(run: Run) -> list[str]:
 
 def caveats(run: Run) -> list[str]:
     """What a reader must know about the score, or why there is none."""
-    if not (coverage := run.report.get("coverage")):
-        return []
-    lines, seen = [], coverage["left_out"]
-    if seen:
-        lines.append(
-            f"Not scored, because the model was tuned on them ({len(seen)}): {', '.join(seen)}."
-        )
-    if not coverage["gold_items"]:
-        scope = "for other words" if seen else "yet"
-        lines.append(f"There is no score: the project has no {run.about_task.needs} {scope}.")
-    elif missing := coverage["gold_items"] - coverage["items"]:
-        lines.append(f"{missing:,} of {coverage['gold_items']:,} gold items have no prediction.")
-    if coverage["items"] and run.score is None:
-        lines.append("The score is undefined, because the gold or the predictions never vary.")
-    return lines
+    coverage = run.report["coverage"]
+    seen, sparse, total = coverage["left_out"], coverage["incomplete"], coverage["gold_items"]
+    facts = {
+        "seen": _listed(seen),
+        "sparse": _listed(sparse),
+        "needs": run.about_task.needs,
+        "missing": f"{total - coverage['items']:,}",
+        "total": f"{total:,}",
+    }
+    lines = [
+        (seen, _("Not scored, because the model was tuned on them: %(seen)s.")),
+        (not total and not seen, _("There is no score, because that needs %(needs)s.")),
+        (not total and seen, _("There is no score, because no other word has gold.")),
+        (total > coverage["items"], _("%(missing)s of %(total)s gold items have no prediction.")),
+        (
+            coverage["items"] and run.score is None,
+            _("The score is undefined, because the gold or the predictions never vary."),
+        ),
+        (coverage["from_senses"], _("No pairs were judged, so the gold comes from sense labels.")),
+        (sparse, _("The gold may overstate change where many usages are unjudged: %(sparse)s.")),
+    ]
+    return [line % facts for applies, line in lines if applies]
+
+
+def _listed(lemmas: list[str]) -> str:
+    return ", ".join(lemmas[:30]) + ", …" * (len(lemmas) > 30)
 
 
 def mistakes(run: Run) -> list[dict[str, Any]]:

@@ -34,7 +34,7 @@ def score(
     run = Run(project_id=job.project_id, user=job.user, job=job, task=task, selection=selection)
     run.name, run.report = (name or file.name)[:200], {"provenance": {}}
     try:
-        source.Selection.of(selection).check(run.project)
+        source.Selection.of(selection).check(run.project, task)
         dataset = execution.load(attempt, run)
         run.predictions = execution.packed(read(file, task, dataset))
         execution.score(run, dataset, Reporter(attempt))

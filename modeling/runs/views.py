@@ -11,7 +11,7 @@ from lscd_site.accounts.current import user_of
 from lscd_site.datasets.access import project_for, project_view
 from lscd_site.datasets.models import Project, Role
 from lscd_site.filters import figure
-from lscd_site.modeling import library, source
+from lscd_site.modeling import source
 from lscd_site.modeling.engine.presets import DEFAULT
 from lscd_site.modeling.engine.recipes import Recipe
 from lscd_site.modeling.engine.tasks import METRICS, TASKS
@@ -128,7 +128,7 @@ def _results(request: HttpRequest, project: Project, run: Run) -> dict[str, Any]
         "page": paginate(request, rows),
         "columns": columns,
         "versions": queries.same_model(user, run),
-        "projects": library.researched_by(user).exclude(pk=project.pk),
+        "others": queries.other_data(user, run),
     }
 
 
@@ -163,11 +163,12 @@ def delete(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
 @require_POST
 @project_view(Role.RESEARCHER)
 def repeat(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
-    """Run the same recipe on the whole of another project."""
+    """Run the same recipe on the whole of a project or release, given as `slug/release`."""
     run, user = queries.run_of(project, pk), user_of(request)
-    other = project_for(user, request.POST.get("project", ""), Role.RESEARCHER)
+    slug, _slash, release = request.POST.get("data", "").partition("/")
+    other = project_for(user, slug, Role.RESEARCHER)
     with refusals(request):
-        values = {"task": run.task, "name": run.name, "recipe": run.recipe}
+        values = {"task": run.task, "name": run.name, "recipe": run.recipe, "release": release}
         return redirect(actions.start(other, user, values))
     return redirect(run)
 

@@ -4,10 +4,11 @@ from django.db import IntegrityError, transaction
 from pydantic import Field
 
 from lscd_site.accounts.models import User
+from lscd_site.annotation.releases.queries import release_named
 from lscd_site.datasets.models import Project
 from lscd_site.errors import Refusal
 from lscd_site.jobs.actions import enqueue
-from lscd_site.modeling import library
+from lscd_site.modeling import library, released
 from lscd_site.modeling.engine.recipes import Training
 from lscd_site.modeling.models import TrainedModel
 
@@ -18,6 +19,9 @@ class TrainingRequest(Training):
     )
     model: str = Field(
         default="default", max_length=300, description="The preset or encoder to start from."
+    )
+    release: str = Field(
+        default="", description="Learn from its train split, and test on the rest."
     )
     projects: tuple[str, ...] = Field(
         default=(), max_length=100, description="Other projects to learn from as well."
@@ -31,6 +35,8 @@ def create(project: Project, user: User | None, values: object) -> TrainedModel:
     _, recipe = library.choose(user, wish.model, {})
     if recipe.system != "vectors":
         raise Refusal("Only an encoder that gives vectors can be trained.")
+    if wish.release and not released.by_word(release_named(project, wish.release)):
+        raise Refusal("This release is split by usage, so no word would be left to test on.")
     others = library.researched_by(user).filter(slug__in=wish.projects)
     if unknown := set(wish.projects) - {other.slug for other in others}:
         raise Refusal(f"You are not a researcher in a project “{min(unknown)}”.")
@@ -41,6 +47,7 @@ def create(project: Project, user: User | None, values: object) -> TrainedModel:
             model = project.trained_models.create(
                 name=name,
                 user=user,
+                release=wish.release,
                 recipe=recipe.model_dump(mode="json"),
                 options=wish.model_dump(mode="json", include=set(Training.model_fields)),
             )

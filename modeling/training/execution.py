@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 from django.utils import timezone
 
+from lscd_site.annotation.releases.queries import release_named, splits_of
+from lscd_site.datasets.models import Project
 from lscd_site.errors import Refusal
 from lscd_site.jobs.runner import Attempt
 from lscd_site.modeling import library, source
+from lscd_site.modeling.engine import gold
 from lscd_site.modeling.engine.data import Word, word_key
 from lscd_site.modeling.engine.networks import adaptation, tuning
 from lscd_site.modeling.engine.recipes import Recipe, Training
@@ -25,11 +28,11 @@ def train(attempt: Attempt, pk: int) -> dict[str, Any]:
     if not model.finished:
         _fit(attempt, model)
     lines = [f"Trained {model.reference}."]
-    if judged := model.report["test_words"]:
+    if test := model.report["test"]:
         before = {"recipe": model.recipe, "name": f"Before {model.name}"}
         runs = []
         for values in (before, {"model": model.reference}):
-            run = actions.create(model.project, None, values | {"task": "wic", "words": judged})
+            run = actions.create(model.project, None, values | test | {"task": "wic"})
             summary = execution.execute(attempt, run.pk)["summary"]
             lines.append(f"{run.name}, word in context: {' '.join(summary)}")
             runs.append(run.pk)
@@ -42,25 +45,25 @@ def _fit(attempt: Attempt, model: TrainedModel) -> None:
     with attempt.publishing():
         TrainedModel.objects.filter(pk=model.pk).update(job=attempt.job)
     options, recipe = Training.of(model.options), library.located(Recipe.of(model.recipe))
-    words = {
-        project.pk: source.load(attempt, project, source.Selection()).words
-        for project in model.sources.order_by("pk")
-    }
-    every = [word for own in words.values() for word in own]
-    test_words = [word for word in words[model.project_id] if word.graph]
+    own, held, test = _divide(attempt, model, options)
+    # The same word in another project would give a held-out one away.
+    keys = {word_key(word.lemma) for word in held}
+    words = own + [
+        word
+        for project in model.sources.exclude(pk=model.project_id).order_by("pk")
+        for word in _words(attempt, project, source.Selection())
+    ]
+    words = [word for word in words if word_key(word.lemma) not in keys]
     attempt.progress("Getting the model")
     model.folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=model.folder.parent) as temporary:
         folder, progress = Path(temporary, "model"), Reporter(attempt)
         if options.method == "text":
-            report = adaptation.adapt(every, recipe, options, folder, progress)
+            report = adaptation.adapt(words, recipe, options, folder, progress)
         else:
-            test_words = _held_out(test_words, options)
-            # The same word in another project would give the held-out one away.
-            held = {word_key(word.lemma) for word in test_words}
-            taught = [word for word in every if word.graph and word_key(word.lemma) not in held]
-            report = tuning.tune(taught, recipe, options, folder, vector_cache(), progress)
-        model.report = report | {"test_words": [word.lemma for word in test_words]}
+            judged = [word for word in words if word.graph]
+            report = tuning.tune(judged, recipe, options, folder, vector_cache(), progress)
+        model.report = report | {"test": test and test.model_dump(mode="json")}
         model.finished = timezone.now()
         with attempt.publishing():
             model.save(update_fields=["report", "finished"])
@@ -68,6 +71,25 @@ def _fit(attempt: Attempt, model: TrainedModel) -> None:
             folder.rename(model.folder)
 
 
-def _held_out(words: list[Word], options: Training) -> list[Word]:
-    order = np.random.default_rng(options.seed).permutation(len(words))
-    return [words[i] for i in sorted(order[: round(options.held_out * len(words))])]
+def _divide(
+    attempt: Attempt, model: TrainedModel, options: Training
+) -> tuple[list[Word], list[Word], source.Selection | None]:
+    """The project's words to learn from, those held out, and the data to test on, if any."""
+    project, whole = model.project, source.Selection(release=model.release)
+    every = _words(attempt, project, whole)
+    if model.release:
+        own = _words(attempt, project, whole.but(split="train"))
+        taught = {word.lemma for word in own}
+        parts = [s for s in splits_of(release_named(project, model.release)) if s != "train"]
+        test = whole.but(split=parts[0]) if parts else None
+        return own, [word for word in every if word.lemma not in taught], test
+    judged = [word for word in every if word.graph]
+    if options.method == "text":
+        return every, [], whole if judged else None
+    order = np.random.default_rng(options.seed).permutation(len(judged))
+    held = [judged[i] for i in sorted(order[: round(options.held_out * len(judged))])]
+    return every, held, whole.but(words=[word.lemma for word in held]) if held else None
+
+
+def _words(attempt: Attempt, project: Project, selection: source.Selection) -> list[Word]:
+    return gold.completed(source.load(attempt, project, selection, "wic")).words

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from lscd_site.accounts.models import User
+from lscd_site.annotation.releases.queries import releases_of
 from lscd_site.datasets.models import Project
 from lscd_site.modeling import library
 from lscd_site.modeling.engine.recipes import Training
@@ -31,6 +32,13 @@ class TrainingForm(forms.Form):
             help_text=_("Its name on the Hugging Face hub."),
             required=False,
         )
+        if releases := [*releases_of(project).values_list("name", "name")]:
+            self.fields["release"] = forms.ChoiceField(
+                label=_("Release"),
+                help_text=_("A release’s own splits then decide which words are held out."),
+                choices=[("", _("The project as it is now")), *releases],
+                required=False,
+            )
         if others := library.researched_by(user).exclude(pk=project.pk).values_list("slug", "name"):
             self.fields["projects"] = forms.MultipleChoiceField(
                 label=_("Also learn from"),
@@ -40,7 +48,7 @@ class TrainingForm(forms.Form):
             )
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
-        main = [self[name] for name in ("method", "projects") if name in self.fields]
+        main = [self[name] for name in ("method", "release", "projects") if name in self.fields]
         return [("", main), (str(_("Settings")), [field for field in self if field not in main])]
 
     def values(self) -> dict[str, Any]:

@@ -89,12 +89,7 @@ def test_without_gold_there_are_predictions_alone(
 
 
 def test_sense_tasks(empty_project, client_of, tmp_path):
-    lines = [
-        f"{u.identifier},{word.lemma},t{u.period + 1},{u.text.context},{u.sense * (i != 1)}"
-        for word in tiny.dataset(periods=3).words[4:]
-        for i, u in enumerate(word.usages)
-    ]
-    import_files(empty_project, {"senses.csv": "\n".join(["id,word,period,text,label", *lines])})
+    import_files(empty_project, tiny.sense_files())
     rows, record = lscd_run(tmp_path, "--task", "wsd")
     assert (len(rows), record["coverage"]["items"]) == (36, 34)
     assert record["score"] > 0.9
@@ -104,6 +99,9 @@ def test_sense_tasks(empty_project, client_of, tmp_path):
         "SA,SR",
         "NC",
     ]
+    for task, items in (("graded", 6), ("binary", 6), ("wic", 284)):
+        coverage = lscd_run(tmp_path, "--task", task, "--model", "random")[1]["coverage"]
+        assert (coverage["items"], coverage["from_senses"]) == (items, True)
     for run in Run.objects.all():
         assert 'id="score"' in client_of("researcher").get(run.get_absolute_url()).text
 
@@ -243,7 +241,7 @@ def test_training_tests_on_held_out_words_and_stays_with_its_projects(
     pk = site_admin.post(f"{API}trained-models/", body).json()["id"]
     run_jobs()
     model = TrainedModel.objects.get()
-    held, seen = model.report["test_words"], model.report["tuned_on"]
+    held, seen = model.report["test"]["words"], model.report["tuned_on"]
     assert sorted(held + seen) == sorted(tiny.LEMMAS)
     (board,) = site_admin.get(f"{API}leaderboard/wic/").json()
     assert len(board["entries"]) == 2
@@ -252,7 +250,7 @@ def test_training_tests_on_held_out_words_and_stays_with_its_projects(
     run = finished(client_of("researcher"), task="graded", model=model.reference)
     assert (run["report"]["coverage"]["words"], run["report"]["coverage"]["left_out"]) == (3, seen)
     assert finished(site_admin, task="wic", model=model.reference, words=seen)["score"] is None
-    site_admin.post(f"{PAGES}runs/{run['id']}/repeat/", {"project": "other"}, format="multipart")
+    site_admin.post(f"{PAGES}runs/{run['id']}/repeat/", {"data": "other/"}, format="multipart")
     run_jobs()
     for client, slugs in ((site_admin, ["other", "test"]), (client_of("researcher"), ["test"])):
         assert [

@@ -83,3 +83,13 @@ def wug_files(periods=2, judgments=True):
         if judgments:
             files[f"data/{lemma}/judgments.csv"] = "\n".join(rows)
     return files
+
+
+def sense_files():
+    """Two words in three periods, each with one unlabelled usage."""
+    lines = [
+        f"{u.identifier},{word.lemma},t{u.period + 1},{u.text.context},{u.sense * (i != 1)}"
+        for word in dataset(periods=3).words[4:]
+        for i, u in enumerate(word.usages)
+    ]
+    return {"senses.csv": "\n".join(["id,word,period,text,label", *lines])}

@@ -16,6 +16,7 @@ class Command(LscdCommand):
         parser.add_argument("slug", metavar="SLUG")
         parser.add_argument("--name", help="later runs call it trained:SLUG/NAME")
         arguments.add_model(parser)
+        parser.add_argument("--release", metavar="NAME", help="learn from its train split")
         parser.add_argument(
             "--also", dest="projects", metavar="SLUG", nargs="+", help="more projects"
         )
