@@ -15,6 +15,7 @@ from lscd_core.arrays import Bools, Floats, Ints, crosstab
 from lscd_core.graph import SCALE
 
 RESAMPLES = 1000
+MIN_WORDS = 5
 CUT_CANDIDATES = 100
 
 
@@ -107,8 +108,11 @@ def bootstrap(score: Callable[[Floats], float], words: int) -> Floats:
     """The score of each of 1,000 resamples, given how often each word is in the resample.
 
     Words are resampled whole, because a word's items are not independent. The resamples depend
-    only on the number of words, so those of two models on the same words are paired.
+    only on the number of words, so those of two models on the same words are paired. All are nan
+    with fewer than five words, which say too little about how words vary.
     """
+    if words < MIN_WORDS:
+        return np.full(RESAMPLES, np.nan)
     draws = np.random.default_rng(0).multinomial(words, np.full(words, 1 / words), size=RESAMPLES)
     return np.array([score(counts) for counts in draws.astype(np.float64)])
 

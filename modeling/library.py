@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from lscd_core.measures.transport import NotConverged
 from lscd_site.accounts.models import User
@@ -87,24 +88,29 @@ def located(recipe: Recipe) -> Recipe:
 
 
 def _trained(user: User | None, reference: str) -> TrainedModel:
-    slug, _, name = reference.removeprefix(TrainedModel.PREFIX).partition("/")
+    slug, _slash, name = reference.removeprefix(TrainedModel.PREFIX).partition("/")
     if found := trained_for(user).filter(project__slug=slug, name=name).first():
         return found
-    raise Refusal(f"There is no model {reference}. Name one as trained:PROJECT/NAME.")
+    raise Refusal(_("There is no model %s. Name one as trained:PROJECT/NAME.") % (reference))
 
 
 def _check(user: User | None, encoder: str) -> None:
     if not networks_installed():
-        raise Refusal(f"This model needs PyTorch and transformers. Install them with: {INSTALL}")
+        raise Refusal(
+            _("This model needs PyTorch and transformers. Install them with: %s") % (INSTALL)
+        )
     if encoder.startswith(TrainedModel.PREFIX):
         _trained(user, encoder)
     elif not Path(encoder).is_absolute():
         if not HUB_NAME.fullmatch(encoder):
             raise Refusal(
-                f"“{encoder}” is not a preset, a name on the Hugging Face hub or the full path "
-                f"of a folder. The presets are: {', '.join(PRESETS)}."
+                _(
+                    "This is not a preset, a name on the Hugging Face hub or the full path of a "
+                    "folder: “%(name)s”. The presets are: %(presets)s."
+                )
+                % {"name": encoder, "presets": ", ".join(PRESETS)}
             )
     elif user and not user.is_superuser:
-        raise Refusal("Only the site’s admin may name a folder on the server as a model.")
+        raise Refusal(_("Only the site’s admin may name a folder on the server as a model."))
     elif not Path(encoder).is_dir():
-        raise Refusal(f"There is no folder {encoder}.")
+        raise Refusal(_("There is no folder %s.") % (encoder))

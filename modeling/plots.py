@@ -14,7 +14,7 @@ class Point(NamedTuple):
     title: str = ""
     link: str = ""
     label: str = ""
-    """Written beside the point."""
+    """Written beside the point, unless an earlier label is in the way."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,15 @@ def chart(
     x = _axis([point.x for point in points], LEFT, RIGHT)
     y = _axis([point.y for point in points], BOTTOM, TOP)
 
+    named: list[tuple[float, float]] = []
+
     def placed(point: Point) -> dict[str, Any]:
-        left = float(x.at(point.x)) > (LEFT + RIGHT) / 2
-        return point._asdict() | {"x": x.at(point.x), "y": y.at(point.y), "left": left}
+        across, down = float(x.at(point.x)), float(y.at(point.y))
+        crowded = any(abs(across - a) < 110 and abs(down - b) < 15 for a, b in named)
+        if label := "" if crowded else point.label:
+            named.append((across, down))
+        where = {"x": x.at(point.x), "y": y.at(point.y), "left": across > (LEFT + RIGHT) / 2}
+        return point._asdict() | where | {"label": label}
 
     return {
         "title": title,

@@ -27,7 +27,8 @@ def plan(
 
     Its rows sum to `source` and its columns to `target`, which are uniform unless given.
     """
-    import ot  # POT imports torch where it is installed, which takes seconds.
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):  # POT's docstrings.
+        import ot  # Late, because it imports torch where that is installed.
 
     n, m = costs.shape
     source = np.full(n, 1 / n) if source is None else source

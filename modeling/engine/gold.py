@@ -26,7 +26,7 @@ def completed(dataset: Dataset) -> Dataset:
 def _from_senses(word: Word) -> Word:
     at = [number for number, usage in enumerate(word.usages) if usage.sense]
     labels = [word.usages[number].sense for number in at]
-    drawn = senses.wic_pairs(labels)
+    drawn = senses.wic_pairs(labels, limit=min(len(labels), senses.MAX_WIC_PAIRS))
     judged = graph.build(
         len(word.usages),
         pairs=[(at[a], at[b]) for a, b in drawn],

@@ -6,6 +6,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils.text import get_valid_filename
+from django.utils.translation import gettext as _
 
 from lscd_site.accounts.models import User
 from lscd_site.datasets.models import Project
@@ -14,7 +15,6 @@ from lscd_site.jobs import actions as jobs
 from lscd_site.jobs.models import Job
 from lscd_site.modeling import library
 from lscd_site.modeling.engine.presets import PRESETS, default_for
-from lscd_site.modeling.engine.tasks import TASKS
 from lscd_site.modeling.models import Run, Work
 from lscd_site.modeling.runs.configuration import Configuration
 from lscd_site.modeling.source import Selection
@@ -32,10 +32,10 @@ def create(project: Project, user: User | None, values: object) -> Run:
     name, recipe = library.choose(user, model, wish.recipe)
     recipe.check(wish.task)
     if model in PRESETS and not wish.recipe and not PRESETS[model].suits(wish.task):
-        raise Refusal(f"“{name}” is not meant for the task {TASKS[wish.task].label}.")
+        raise Refusal(_("“%s” is not meant for this task.") % name)
     if wish.sweep:
         if recipe.system != "vectors":
-            raise Refusal("Only a model with vectors has layers to sweep.")
+            raise Refusal(_("Only a model with vectors has layers to sweep."))
         for change in wish.sweep.variants(wish.task, recipe).values():
             recipe.but(**change)
         name = f"Sweep of {name}"
@@ -64,7 +64,7 @@ def start(project: Project, user: User, values: object) -> Run:
 def resume(run: Run, user: User) -> None:
     """Go on with a run that failed or was cancelled. The usages that it had read are cached."""
     if Run.objects.select_for_update().get(pk=run.pk).state not in ("failed", "cancelled"):
-        raise Refusal("This run is under way or done.")
+        raise Refusal(_("This run is under way or done."))
     run.job = jobs.enqueue("run", run.project_id, user, run=run.pk)
     run.save(update_fields=["job"])
 
@@ -88,7 +88,7 @@ def start_upload(
     project: Project, user: User, *, file: UploadedFile, task: str, name: str, **chosen: Any
 ) -> Job:
     if (file.size or 0) > MAX_UPLOAD_BYTES:
-        raise Refusal(f"The file is larger than {MAX_UPLOAD_BYTES // 2**20} MiB.")
+        raise Refusal(_("The file is larger than %s MiB.") % (MAX_UPLOAD_BYTES // 2**20))
     folder = f"uploads/{uuid.uuid4().hex}"
     path = default_storage.save(f"{folder}/{get_valid_filename(file.name or '')[-200:]}", file)
     payload = {"path": path, "upload": folder, "task": task, "name": name, "selection": chosen}

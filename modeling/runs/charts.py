@@ -23,7 +23,7 @@ def scatter(run: Run, worst_first: list[dict[str, Any]]) -> dict[str, Any] | Non
             row["prediction"],
             f"{row['lemma']} ({row['grouping']})",
             row["link"],
-            row["lemma"] if rank < NAMED and row["gold_rank"] != row["prediction_rank"] else "",
+            row["lemma"] if rank < NAMED and row["error"] else "",
         )
         for rank, row in enumerate(worst_first)
     ]

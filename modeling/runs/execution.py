@@ -12,6 +12,7 @@ from typing import Any
 
 import pandas as pd
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from lscd_core import metrics
 from lscd_site.annotation.exchange.writing import TableWriter
@@ -35,7 +36,7 @@ SCORE_FIELDS = ("score", "scored", "gold_key", "gold_revision", "report", "resam
 
 def execute(attempt: Attempt, pk: int) -> dict[str, Any]:
     if not (run := Run.objects.filter(pk=pk).first()):
-        raise Refusal("The run was deleted.")
+        raise Refusal(_("The run was deleted."))
     with attempt.publishing():
         Run.objects.filter(pk=pk).update(job=attempt.job)
     recipe, progress = library.located(Recipe.of(run.recipe)), Reporter(attempt)
@@ -43,7 +44,7 @@ def execute(attempt: Attempt, pk: int) -> dict[str, Any]:
     dataset = load(attempt, run)
     clock.append(time.perf_counter())
     plans: list[TransportPlan] = []
-    attempt.progress("Getting the model")
+    attempt.progress(_("Getting the model"))
     if run.sweep:
         from lscd_site.modeling.engine.sweeps import sweep
 
@@ -100,7 +101,7 @@ def load(attempt: Attempt, run: Run) -> Dataset:
 
 def score(run: Run, dataset: Dataset, progress: Progress) -> None:
     """Fill in the run's scores from its predictions."""
-    progress("Scoring", 0)
+    progress(_("Scoring"), 0)
     tuned_on = run.report["provenance"].get("tuned_on", ())
     predictions = _unpacked(run)
     scored = scoring.match(run.task, dataset, predictions, tuned_on)

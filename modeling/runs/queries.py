@@ -1,3 +1,5 @@
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
@@ -99,14 +101,25 @@ def mistakes(run: Run) -> list[dict[str, Any]]:
     if not run.gold_key:
         return sorted(rows, key=lambda row: row["prediction"], reverse=True)
     if run.task in ("graded", "compare"):
-        for column in ("gold", "prediction"):
-            values = sorted((row[column] for row in rows), reverse=True)
-            rank = {value: len(values) - i for i, value in enumerate(reversed(values))}
-            rows = [row | {f"{column}_rank": rank[row[column]]} for row in rows]
-        return sorted(rows, key=lambda row: -abs(row["gold_rank"] - row["prediction_rank"]))
+        return sorted(_ranked(rows), key=lambda row: -row["error"])
     if run.task in ("binary", "change"):
         return sorted(rows, key=lambda row: row["gold"] == row["prediction"])
     return sorted(rows, key=lambda row: (row[metric] is None, row[metric]))
+
+
+def _ranked(rows: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Rank 1 is the highest. Any rank that a tie spans is right, so `error` counts from those."""
+    columns = {name: sorted(-row[name] for row in rows) for name in ("gold", "prediction")}
+    for row in rows:
+        (a, b), (c, d) = (
+            (bisect_left(values, -row[name]) + 1, bisect_right(values, -row[name]))
+            for name, values in columns.items()
+        )
+        yield row | {
+            "gold_rank": a if a == b else f"{a}–{b}",
+            "prediction_rank": c if c == d else f"{c}–{d}",
+            "error": max(c - b, a - d, 0),
+        }
 
 
 def plan_of(word: Word, run: int | None) -> TransportPlan | None:

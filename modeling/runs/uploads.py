@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 from django.conf import settings
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from lscd_site.annotation.exchange.problems import Problem, Problems, Where
 from lscd_site.annotation.exchange.sources import Source
@@ -67,7 +68,7 @@ def read(path: Path, task: str, dataset: Dataset) -> pd.DataFrame:
         problems.add(Where(path.name), problem)
     problems.refuse_if_any()
     if not found:
-        raise Refusal(f"{path.name} has no prediction for any of the chosen words.")
+        raise Refusal(_("%s has no prediction for any of the chosen words.") % (path.name))
     rows = [(*key, value) for key, value in found.items()]
     return pd.DataFrame(rows, columns=[*TASKS[task].keys, "prediction"])
 

@@ -110,6 +110,8 @@ def _results(request: HttpRequest, project: Project, run: Run) -> dict[str, Any]
 
     rows = [row | {"link": link(row["lemma"])} for row in queries.mistakes(run)]
     columns = {name: label for name, label in COLUMNS.items() if rows and name in rows[0]}
+    if len({row.get("grouping") for row in rows}) == 1:
+        columns.pop("grouping", None)
     for row in rows:
         row["cells"] = [
             v if isinstance(v, int | str) else figure(v, 3) for v in map(row.get, columns)

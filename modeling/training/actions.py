@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
 from pydantic import Field
 
 from lscd_site.accounts.models import User
@@ -32,14 +33,14 @@ class TrainingRequest(Training):
 def create(project: Project, user: User | None, values: object) -> TrainedModel:
     """A model that waits to be trained, from the values of a `TrainingRequest`."""
     wish = TrainingRequest.of(values)
-    _, recipe = library.choose(user, wish.model, {})
+    recipe = library.choose(user, wish.model, {})[1]
     if recipe.system != "vectors":
-        raise Refusal("Only an encoder that gives vectors can be trained.")
+        raise Refusal(_("Only an encoder that gives vectors can be trained."))
     if wish.release and not released.by_word(release_named(project, wish.release)):
-        raise Refusal("This release is split by usage, so no word would be left to test on.")
+        raise Refusal(_("This release is split by usage, so no word would be left to test on."))
     others = library.researched_by(user).filter(slug__in=wish.projects)
     if unknown := set(wish.projects) - {other.slug for other in others}:
-        raise Refusal(f"You are not a researcher in a project “{min(unknown)}”.")
+        raise Refusal(_("You are not a researcher in a project “%s”.") % (min(unknown)))
     stem = "tuned" if wish.method == "judgments" else "adapted"
     name = wish.name or _unused(stem, project.trained_models.values_list("name", flat=True))
     try:
@@ -53,7 +54,7 @@ def create(project: Project, user: User | None, values: object) -> TrainedModel:
             )
             model.sources.set([project, *others])
     except IntegrityError:
-        raise Refusal(f"The project has a model named {name} already.") from None
+        raise Refusal(_("The project has a model named %s already.") % (name)) from None
     return model
 
 

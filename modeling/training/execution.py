@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from lscd_site.annotation.releases.queries import release_named, splits_of
 from lscd_site.datasets.models import Project
@@ -24,7 +25,7 @@ from lscd_site.modeling.working import Reporter, vector_cache
 
 def train(attempt: Attempt, pk: int) -> dict[str, Any]:
     if not (model := TrainedModel.objects.filter(pk=pk).first()):
-        raise Refusal("The model was deleted.")
+        raise Refusal(_("The model was deleted."))
     if not model.finished:
         _fit(attempt, model)
     lines = [f"Trained {model.reference}."]
@@ -54,7 +55,7 @@ def _fit(attempt: Attempt, model: TrainedModel) -> None:
         for word in _words(attempt, project, source.Selection())
     ]
     words = [word for word in words if word_key(word.lemma) not in keys]
-    attempt.progress("Getting the model")
+    attempt.progress(_("Getting the model"))
     model.folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=model.folder.parent) as temporary:
         folder, progress = Path(temporary, "model"), Reporter(attempt)

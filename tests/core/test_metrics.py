@@ -28,6 +28,7 @@ def test_undefined_figures_are_nan():
     assert np.isnan(metrics.spearman(GOLD, np.ones(40)))
     assert np.isnan(metrics.spearman(np.empty(0), np.empty(0)))
     assert np.isnan(metrics.ordinal_alpha(np.array([4, 4, 2.5]), np.array([4, 4, 1])))
+    assert np.isnan(metrics.interval(metrics.bootstrap(np.mean, 4))).all()
     assert np.isnan(metrics.precision_recall_f1(GOLD > 9, GOLD > 9)).all()
 
 

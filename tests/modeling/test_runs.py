@@ -12,6 +12,7 @@ from lscd_site.modeling import library
 from lscd_site.modeling.engine.presets import DEFAULT
 from lscd_site.modeling.engine.tasks import TASKS
 from lscd_site.modeling.models import Run, TrainedModel
+from lscd_site.modeling.runs import queries
 from lscd_site.modeling.runs.forms import ComposeForm
 from tests.modeling import tiny
 from tests.support import export, import_files, read_table, run_jobs
@@ -72,20 +73,13 @@ def test_the_command_scores_against_the_exported_gold_and_can_be_repeated(
     assert again[0] == rows
 
 
-@pytest.mark.parametrize(
-    ("task", "count"), [("graded", 18), ("binary", 18), ("wic", 6 * 153), ("wsi", 6 * 18)]
-)
-def test_without_gold_there_are_predictions_alone(
-    empty_project, client_of, tiny_model, tmp_path, task, count
-):
+def test_without_gold_there_are_predictions_alone(empty_project, site_admin, tiny_model, tmp_path):
     import_files(empty_project, tiny.wug_files(periods=3, judgments=False))
-    rows, record = lscd_run(tmp_path, "--task", task, "--model", tiny_model)
-    assert (list(rows[0]), len(rows)) == ([*TASKS[task].keys, "prediction"], count)
-    assert record["scores"] == {}
-    assert (
-        "There is no score"
-        in client_of("researcher").get(Run.objects.get().get_absolute_url()).text
-    )
+    for task, count in (("graded", 18), ("binary", 18), ("wic", 6 * 153), ("wsi", 6 * 18)):
+        rows, record = lscd_run(tmp_path, "--task", task, "--model", tiny_model)
+        assert (list(rows[0]), len(rows)) == ([*TASKS[task].keys, "prediction"], count)
+        assert record["scores"] == {}
+        assert "There is no score" in site_admin.get(Run.objects.first().get_absolute_url()).text
 
 
 def test_sense_tasks(empty_project, client_of, tmp_path):
@@ -99,7 +93,7 @@ def test_sense_tasks(empty_project, client_of, tmp_path):
         "SA,SR",
         "NC",
     ]
-    for task, items in (("graded", 6), ("binary", 6), ("wic", 284)):
+    for task, items in (("graded", 6), ("binary", 6), ("wic", 32)):
         coverage = lscd_run(tmp_path, "--task", task, "--model", "random")[1]["coverage"]
         assert (coverage["items"], coverage["from_senses"]) == (items, True)
     for run in Run.objects.all():
@@ -120,9 +114,9 @@ def test_a_configuration_file_and_a_sweep(judged, site_admin, tiny_model, tmp_pa
     assert site_admin.get(Run.objects.get().get_absolute_url()).text.count("<figure") == 3
 
 
-@pytest.mark.parametrize(
-    ("body", "message"),
-    [
+def test_wrong_requests_start_nothing(project, client_of):
+    client = client_of("admin")
+    for body, message in [
         ({"task": "graded", "model": "/tmp"}, "Only the site’s admin"),
         ({"task": "graded", "recipe": {"model": "/tmp"}}, "Only the site’s admin"),
         ({"task": "graded", "model": "../tmp"}, "not a preset"),
@@ -132,11 +126,8 @@ def test_a_configuration_file_and_a_sweep(judged, site_admin, tiny_model, tmp_pa
         ({"task": "graded", "recipe": {"layers": "all"}}, "layers"),
         ({"task": "graded", "model": "random", "sweep": {}}, "layers to sweep"),
         ([], "valid dictionary"),
-    ],
-)
-def test_wrong_requests_start_nothing(project, client_of, body, message):
-    response = client_of("admin").post(f"{API}runs/", body)
-    assert message in response.json()["detail"]
+    ]:
+        assert message in client.post(f"{API}runs/", body).json()["detail"]
     assert not Run.objects.exists()
 
 
@@ -189,6 +180,15 @@ def test_the_leaderboard_ranks_only_runs_on_the_same_gold(judged, client_of):
     assert "\n'=backwards & co\t" in client.get(f"{PAGES}leaderboard/graded.tsv").text
     assert r"=backwards \& co &" in client.get(f"{API}leaderboard/graded/table.tex").text
     assert "Human ceiling" in client.get(PAGES).text
+
+
+def test_the_worst_words_are_not_those_that_merely_tie():
+    pairs = {"a": (0, 0.1), "b": (0, 0.2), "c": (0, 0.3), "d": (0.5, 0.9), "e": (0.9, 0.25)}
+    rows = [{"lemma": lemma, "gold": g, "prediction": p} for lemma, (g, p) in pairs.items()]
+    found = queries.mistakes(Run(task="graded", gold_key="key", by_word=rows))
+    assert [(row["lemma"], row["error"]) for row in found] == [
+        *zip("ecdab", (2, 1, 1, 0, 0), strict=True)
+    ]
 
 
 def test_new_gold_marks_scores_as_old_until_they_are_scored_again(empty_project, client_of):
