@@ -12,9 +12,10 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from lscd_site.annotation.exchange.opening import tables_in
 from lscd_site.annotation.exchange.problems import Problem, Problems, Where
 from lscd_site.annotation.exchange.sources import Source
-from lscd_site.annotation.exchange.tables import column_key, tables
+from lscd_site.annotation.exchange.tables import column_key
 from lscd_site.errors import Refusal
 from lscd_site.jobs.runner import Attempt, Superseded
 from lscd_site.modeling import source
@@ -123,15 +124,15 @@ def _rows(path: Path, checker: _Checker) -> Iterator[tuple[Where, dict[str, str]
     def likeness(header: list[str]) -> int:
         return len(set(checker.columns).intersection(map(column_key, header)))
 
-    with tables(Source(PurePosixPath(path.name), lambda: path.open("rb")), likeness) as found:
-        table = max(found, key=lambda table: likeness(table.header), default=None)
-        header = [*map(column_key, table.header)] if table else []
-        if not table or not set(checker.required) <= set(header):
-            raise Problem(f"it needs a header with the columns {', '.join(checker.required)}")
-        for number, cells in table.rows():
-            if any(map(str.strip, cells[len(header) :])):
-                raise Problem(f"row {number} has more cells than the header")
-            row = dict.fromkeys(checker.required, "")
-            row |= zip(header, map(str.strip, cells), strict=False)
-            row["lemma"] = unicodedata.normalize("NFC", row["lemma"])
-            yield Where(table.name, number), row
+    found = tables_in(Source(PurePosixPath(path.name), lambda: path.open("rb")), likeness)
+    table = max(found, key=lambda table: likeness(table.header), default=None)
+    header = [*map(column_key, table.header)] if table else []
+    if not table or not set(checker.required) <= set(header):
+        raise Problem(f"it needs a header with the columns {', '.join(checker.required)}")
+    for number, cells in table.rows():
+        if any(map(str.strip, cells[len(header) :])):
+            raise Problem(f"row {number} has more cells than the header")
+        row = dict.fromkeys(checker.required, "")
+        row |= zip(header, map(str.strip, cells), strict=False)
+        row["lemma"] = unicodedata.normalize("NFC", row["lemma"])
+        yield Where(table.name, number), row
