@@ -3,10 +3,15 @@
 Run `python -m benchmarks.clustering` from the repository's root.
 """
 
+import os
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 
@@ -50,6 +55,24 @@ def dataset(name: str) -> None:
     )
 
 
+def command(name: str) -> None:
+    """Whole runs of `lscd gold`. Processor time above wall time means that threads overlap."""
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"LSCD_HOME": home, "DATABASE_URL": "", "REDIS_URL": ""}
+
+        def lscd(*arguments: str) -> str:
+            line = [Path(sys.executable).with_name("lscd"), *arguments]
+            return subprocess.check_output(line, env=environment, text=True)
+
+        lscd("import", str(FOLDER / name), "--project", "p")
+        for options in [], ["--recluster"], ["--recluster", "--check"]:
+            before = os.times().children_user
+            report, seconds = timed(lscd, "gold", "p", *options)
+            cores = (os.times().children_user - before) / seconds
+            print(f"\nlscd gold {name}", *options, f"took {seconds:.1f} s on {cores:.1f} cores")
+            print(report, end="")
+
+
 def synthetic(n: int, m: int | None) -> None:
     """Six planted senses, with m random pairs on the scale or all pairs with real weights."""
     rng = np.random.default_rng(0)
@@ -64,8 +87,9 @@ def synthetic(n: int, m: int | None) -> None:
 
 if __name__ == "__main__":
     print(f"First call: {timed(cluster, 3, [(0, 1), (1, 2), (0, 2)], [4, 4, 1])[1]:.1f} s")
-    dataset("nordiachange-1")
-    dataset("dwug-en-half")
+    for name in "nordiachange-1", "dwug-en-half":
+        dataset(name)
+        command(name)
     print("\nusages\tpairs\tplanted\tloss\tbound\tseconds")
     for size in (1_000, 10_000), (1_000, None), (10_000, 50_000):
         synthetic(*size)

@@ -57,21 +57,24 @@ def of_project(words: list[dict[str, Any]]) -> dict[str, Any]:
     """The figures of all words, with intervals from resampling words."""
     found = figures(words)
     for task, tallies in scaled(words).items():
-        pairs = [Tally.load(tally) for tally in tallies]
-        alpha = partial(agreement.alpha, level="ordinal")
-        found[task] |= _over("kri_full", [tally.coincidences for tally in pairs], alpha)
-        couples = sorted({couple for tally in pairs for couple in tally.confusions})
-        if 0 < len({who for couple in couples for who in couple}) <= MAX_ANNOTATORS:
-            none = np.zeros_like(pairs[0].coincidences)
-            stacks = [[tally.confusions.get(couple, none) for couple in couples] for tally in pairs]
-            kappa = partial(agreement.mean_kappa, weights="linear")
-            found[task] |= _over("kappa_weighted", stacks, kappa)
+        found[task] |= scale_intervals([Tally.load(tally) for tally in tallies])
     if Task.SENSES in found:
         terms = [
             sum(map(agreement.kappa_terms, tally.confusions.values()), np.zeros(2))
             for tally in sense_strata(words)
         ]
         found[Task.SENSES] |= _over("kappa", terms, agreement.beyond_chance)
+    return found
+
+
+def scale_intervals(words: list[Tally]) -> dict[str, Any]:
+    alpha = partial(agreement.alpha, level="ordinal")
+    found = _over("kri_full", [tally.coincidences for tally in words], alpha)
+    couples = sorted({couple for tally in words for couple in tally.confusions})
+    if 0 < len({who for couple in couples for who in couple}) <= MAX_ANNOTATORS:
+        none = np.zeros_like(words[0].coincidences)
+        stacks = [[tally.confusions.get(couple, none) for couple in couples] for tally in words]
+        found |= _over("kappa_weighted", stacks, partial(agreement.mean_kappa, weights="linear"))
     return found
 
 

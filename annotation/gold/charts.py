@@ -1,5 +1,8 @@
 """Figures as standalone SVG files, with black text and no background, for a paper."""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from textwrap import shorten
 from typing import Any
 
@@ -13,6 +16,7 @@ from lscd_site.datasets.models import Project
 from lscd_site.errors import Refusal
 
 FIGURES = ("graph", "clusters", "senses")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 LETTER, LINE = 7.6, 22
 """The room for a letter and a line of a legend."""
 
@@ -20,15 +24,37 @@ LETTER, LINE = 7.6, 22
 def word_figure(names: Names, gold: WordGold | None, figure: str, view: drawing.View) -> str:
     if not gold or not (gold.labels if figure == "senses" else gold.clusters):
         raise Refusal(_("This word has nothing to draw yet."))
+    if figure == "clusters" and not settled(gold):
+        raise Refusal(_("Too few pairs are judged to read change from the clusters."))
     if figure == "graph":
         context = drawing.draw(names, gold, view)
     else:
         found = groups.senses(names, gold) if figure == "senses" else groups.clusters(names, gold)
         context = shares(names, found) | {"title": _("Shares of “%s” by period") % gold.word.lemma}
     context["shapes"] = "gold/graph_shapes.svg" if figure == "graph" else "gold/shares_shapes.svg"
-    return render_to_string(
-        "gold/figure.svg", context | _flowed(context["legend"], context["height"])
-    )
+    return _file(context | _flowed(context["legend"], context["height"]))
+
+
+def settled(gold: WordGold) -> bool:
+    return not any(change["incomplete"] for change in (gold.pairs or {})["changes"])
+
+
+def every_figure(project: Project) -> Iterator[tuple[str, str]]:
+    """The name and text of each figure that can be drawn."""
+    names = Names(project)
+    with suppress(Refusal):
+        yield "change", ranking_figure(project, ranking.spans(project, "")[1])
+    for gold in WordGold.objects.filter(word__project=project).select_related("word").iterator(20):
+        for figure in FIGURES:
+            with suppress(Refusal):
+                yield (
+                    f"{figure}-{gold.word.lemma}",
+                    word_figure(names, gold, figure, drawing.View()),
+                )
+
+
+def _file(context: dict[str, Any]) -> str:
+    return _NOT_XML.sub(" ", render_to_string("gold/figure.svg", context))
 
 
 def _flowed(legend: list[dict[str, Any]], top: int) -> dict[str, Any]:
@@ -83,8 +109,7 @@ def ranking_figure(project: Project, span: ranking.Span | None) -> str:
     if not span or not ranked:
         raise Refusal(_("No word has a graded change yet."))
     bottom = 20 + 18 * len(ranked)
-    return render_to_string(
-        "gold/figure.svg",
+    return _file(
         {
             "shapes": "gold/ranking_shapes.svg",
             "width": 580,

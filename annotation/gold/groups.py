@@ -1,6 +1,6 @@
 """A word's usages as pages and figures group them: by cluster, with its name, or by sense."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -45,15 +45,22 @@ def colour(place: int) -> str:
     return PALETTE[place] if place < len(PALETTE) else GREY
 
 
-def clusters(names: Names, gold: WordGold) -> list[Group]:
-    """By falling size, without noise. A name goes to the cluster with most of its usages."""
-    entries = [entry for entry in gold.clusters if entry[1] != NOISE]
-    found, cluster_of = _groups(names, gold, entries), dict(entries)
+def names_by_cluster(gold: WordGold) -> dict[int, list[ClusterName]]:
+    """A name goes to the cluster that now holds most of its usages."""
+    cluster_of = {usage: cluster for usage, cluster in gold.clusters if cluster != NOISE}
+    found = defaultdict(list)
     for entry in ClusterName.objects.filter(word_id=gold.word_id):
-        votes = Counter(cluster_of[usage] for usage in entry.usages if usage in cluster_of)
-        if votes:
-            found[max(sorted(votes), key=votes.__getitem__)].names.append(entry)
+        if votes := Counter(cluster_of[usage] for usage in entry.usages if usage in cluster_of):
+            found[max(sorted(votes), key=votes.__getitem__)].append(entry)
+    return dict(sorted(found.items()))
+
+
+def clusters(names: Names, gold: WordGold) -> list[Group]:
+    """By falling size, without noise."""
+    found = _groups(names, gold, [entry for entry in gold.clusters if entry[1] != NOISE])
+    named = names_by_cluster(gold)
     for group in found.values():
+        group.names = named.get(group.number, [])
         group.title = group.name or _("Cluster %d") % group.number
     for place, group in enumerate(group for group in found.values() if not group.minor):
         group.colour, group.mark = colour(place), str(group.number)

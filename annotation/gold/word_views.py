@@ -89,7 +89,7 @@ def _graph(
         "clusters": [(*entry, row) for entry, row in zip(listed, examples, strict=True)],
         "unlisted": len(clusters) - len(listed),
         "named": any(group.names for group in clusters),
-        "cluster_shares": charts.shares(names, clusters) if settled else None,
+        "cluster_shares": charts.shares(names, clusters) if charts.settled(gold) else None,
         "annotators": sorted((names.annotators[pk], pk) for pk in judges),
         "pins": Pin.objects.filter(word=gold.word).select_related(
             "usage", "other", "annotator__user"

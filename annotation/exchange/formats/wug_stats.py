@@ -7,7 +7,7 @@ from lscd_core import agreement as measures
 from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.exchange.formats.base import Export
 from lscd_site.annotation.exchange.writing import TableWriter, write_table
-from lscd_site.annotation.gold import agreement, queries
+from lscd_site.annotation.gold import agreement, groups, queries
 from lscd_site.annotation.gold.tallies import Tally
 from lscd_site.annotation.models import Task, WordGold
 
@@ -17,6 +17,7 @@ STATS = [
     *("uncompared_cluster_combinations", "uncompared_multi_cluster_combinations"),
     *("excluded_nodes", "judgments_per_edge", "edgeshares", "nodes", "judgments_total"),
     *("optimal", "lower_bound", "better_loss", "ties", "ties_complete", "pins", "unlinked_nodes"),
+    "cluster_names",
 ]
 GROUPINGS = [
     *("lemma", "grouping", "nodes", "nodes1", "nodes2"),
@@ -27,6 +28,7 @@ GROUPINGS = [
     *("tied_graded_low", "tied_graded_high", "tied_binary"),
 ]
 AGREEMENT = ["data", "kri_full", "kri2_full", "spr_mean_weighted", "judgments_total"]
+INTERVALS = ["kri_full_low", "kri_full_high", "kappa_weighted_low", "kappa_weighted_high"]
 
 
 class Statistics:
@@ -37,14 +39,19 @@ class Statistics:
         self._stats: list[dict[str, Any]] = []
         self._groupings: list[dict[str, Any]] = []
         self._tallies: dict[str, tuple[Tally, Counter[int]]] = {}
+        self._intervals: dict[str, dict[str, Any]] = {}
 
     def add(self, evidence: Evidence, gold: WordGold) -> None:
         word = {"lemma": evidence.word.lemma}
         if gold.pairs:
-            self._stats.append(gold.pairs["stats"] | word)
+            named = groups.names_by_cluster(gold).items()
+            names = "; ".join(f"{n}={entry.name}" for n, entries in named for entry in entries)
+            self._stats.append(gold.pairs["stats"] | word | {"cluster_names": names})
         for change in queries.pair_changes(self._export.names, gold):
-            self._groupings.append(change | word | {"grouping": queries.grouping(change)})
+            row = dict.fromkeys(GROUPINGS) | change | word
+            self._groupings.append(row | {"grouping": queries.grouping(change)})
         if tally := gold.tallies.get(Task.PAIRS):
+            self._intervals[evidence.word.lemma] = gold.agreement[Task.PAIRS]
             self._tallies[evidence.word.lemma] = (
                 Tally.load(tally),
                 Counter(dict(tally["judgments"])),
@@ -71,7 +78,7 @@ class Statistics:
         if len(people) > agreement.MAX_ANNOTATORS:
             couples, people = [], []
 
-        rows = []
+        rows, overall = [], agreement.scale_intervals([t for t, _ in self._tallies.values()])
         for data, (tally, given) in [("full", (whole, everyone)), *self._tallies.items()]:
             figures = agreement.pair_figures(tally)
             row = {
@@ -80,8 +87,10 @@ class Statistics:
                 "judgments_total": given.total(),
             } | {
                 key: figures[key]
-                for key in ("kri_full", "spr_mean_weighted", "kappa_weighted", "exact")
+                for key in ("kri_full", "spr_mean_weighted", "kappa_weighted", "exact", "unanimous")
             }
+            known = overall if tally is whole else self._intervals[data]
+            row |= {key: known.get(key) for key in INTERVALS}
             for couple in couples:
                 table = tally.confusions.get(couple, 0 * whole.confusions[couple])
                 both = ",".join(sorted(map(name, couple)))
@@ -89,6 +98,7 @@ class Statistics:
                     (table + table.T).astype(float), level="ordinal"
                 )
                 row[f"spr_{both}"] = measures.spearman(table)
+                row[f"kappa_weighted_{both}"] = measures.kappa(table, weights="linear")
                 row[f"overlap_{both}"] = table.sum()
             rows.append(row | {f"judgments_{name(pk)}": given[pk] for pk in people})
         return rows
