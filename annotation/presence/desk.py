@@ -79,6 +79,9 @@ class Desk:
             rows[sense.pk] = Row(sense, cell, own)
         return rows
 
+    def senses(self) -> list[Row]:
+        return list(self.rows().values())
+
     def usages(self, search: str = "") -> QuerySet[Usage]:
         """Those with every word or "quoted phrase" of the search, and with no -word of it."""
         usages = Usage.objects.filter(word=self.word, period=self.period, excluded=False)

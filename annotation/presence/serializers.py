@@ -61,7 +61,7 @@ class PresenceDeskSerializer(serializers.Serializer):
     lemma = serializers.CharField(source="word.lemma")
     title = serializers.CharField()
     needed = serializers.IntegerField(source="project.min_instances")
-    senses = PresenceRowSerializer(source="rows.values", many=True)
+    senses = PresenceRowSerializer(many=True)
 
 
 class PresenceSearchSerializer(serializers.Serializer):
