@@ -129,7 +129,7 @@ class PresenceStage:
             word_id=word,
             period_id=said.period,
             sense_id=said.sense,
-            annotator_id=loader.annotators.get(said.who or UNNAMED, exact=True),
+            annotator_id=loader.annotators.get(said.who or UNNAMED),
             proof=list(proof),
             **{name: getattr(said, name) for name in ("present", "decision", "comment", "quorum")},
         )
