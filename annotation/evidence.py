@@ -121,7 +121,8 @@ def about(
     judgments = newest(_judgments(project).filter(near).select_related("annotator__user"))
     decisions = list(_decisions(project).filter(near).select_related("annotator__user"))
     fates = Fates.of([*judgments, *decisions])
-    given, decided = defaultdict(list), defaultdict(list)
+    given = defaultdict(list)
+    decided: dict[Subject, list[Decision]] = defaultdict(list)
     for judgment in fates.follow(judgments):
         given[subject_of(judgment)].append(judgment)
     for decision in decisions:

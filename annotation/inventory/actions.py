@@ -209,7 +209,7 @@ def _create(word: Word, fields: Mapping[str, str]) -> Sense:
 
 def _save(sense: Sense, fields: Mapping[str, str]) -> Sense:
     """An empty key keeps the sense's own, or takes the next free number."""
-    old_key, old_gloss, taken = sense.key, sense.gloss, _keys(sense.word, sense.pk)
+    old_key, old_gloss, taken = sense.key, sense.gloss, _keys(sense.word, sense.pk or 0)
     for name, text in fields.items():
         if len(text) > FIELDS[name]:
             limit = {"field": name, "limit": FIELDS[name]}
@@ -232,7 +232,7 @@ def _save(sense: Sense, fields: Mapping[str, str]) -> Sense:
     return sense
 
 
-def _keys(word: Word, without: int | None = None) -> set[str]:
+def _keys(word: Word, without: int = 0) -> set[str]:
     senses = Sense.with_staged.filter(word=word).exclude(pk=without)
     return {key.casefold() for key in senses.values_list("key", flat=True)}
 

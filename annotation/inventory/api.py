@@ -98,6 +98,13 @@ class SenseEditSerializer(serializers.Serializer):
     created = serializers.DateTimeField()
 
 
+class GivenLabelSerializer(serializers.Serializer):
+    usage = serializers.CharField(source="usage.identifier")
+    annotator = serializers.CharField()
+    comment = serializers.CharField()
+    created = serializers.DateTimeField()
+
+
 class WordnetSerializer(serializers.Serializer):
     file = serializers.FileField()
     words = serializers.ListField(child=Id(), default=[], help_text="Default: all.")
@@ -146,6 +153,15 @@ class SenseAPI(InventoryAPI):
         sense = get_object_or_404(Sense.ever, word=self.word(), pk=sense_id)
         sense = actions.edit(sense, self.user, **validated(InventorySenseSerializer, request))
         return Response(InventorySenseSerializer(sense).data)
+
+
+class GivenAPI(InventoryAPI):
+    @extend_schema(responses=GivenLabelSerializer(many=True))
+    def get(self, request: Request, slug: str, pk: int, sense_id: int) -> Response:
+        """Every label that named this sense when it was given, even if corrected since."""
+        sense = get_object_or_404(Sense.ever, word=self.word(), pk=sense_id)
+        page = self.paginate_queryset(queries.given(sense))
+        return self.get_paginated_response(GivenLabelSerializer(page, many=True).data)
 
 
 class EditsAPI(InventoryAPI):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from lscd_core import glosses
 from lscd_site.annotation import evidence as evidences
@@ -165,6 +165,13 @@ def proposals(senses: Iterable[Sense]) -> list[Proposal]:
         )
         for sense in senses
     ]
+
+
+def given(sense: Sense) -> QuerySet[Judgment]:
+    """The labels that named a sense when they were given, oldest first."""
+    naming = Q(sense=sense) | Q(several__regex=rf"(^|,){sense.pk}(,|$)")
+    labels = Judgment.objects.filter(naming, word=sense.word_id, task=Task.SENSES)
+    return labels.select_related("annotator__user", "usage").order_by("id")
 
 
 def history(word: Word) -> QuerySet[SenseEdit]:

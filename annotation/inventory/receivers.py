@@ -1,18 +1,30 @@
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from lscd_site.annotation.inventory import relabelling
 from lscd_site.annotation.kinds.fates import Fates
 from lscd_site.annotation.models import Decision, Judgment, Task
+from lscd_site.datasets.models import Word
+
+
+@dataclass(frozen=True)
+class _SendBack:
+    word_id: int
+
+    def __call__(self) -> None:
+        relabelling.send_back(Word.objects.get(pk=self.word_id))
 
 
 @receiver(post_save, sender=Judgment)
 @receiver(post_save, sender=Decision)
-def ask_again_if_late(instance: Judgment | Decision, **_: Any) -> None:
+def ask_again_if_late(instance: Judgment | Decision, **signal: Any) -> None:
     """An answer that was under way when its sense was retired is kept, and asked again."""
     if instance.task == Task.SENSES and Fates.of([instance]).retired(instance):
-        transaction.on_commit(partial(relabelling.send_back, instance.word), robust=True)
+        task = _SendBack(instance.word_id)
+        # One pass serves the word, however many such answers arrive together.
+        if all(task != waiting for _, waiting, *_ in connection.run_on_commit):
+            transaction.on_commit(task, robust=True)

@@ -46,7 +46,7 @@ def parse(text: str) -> list[Source]:
     # A comma parts two sources unless it stands inside a date or beside a stated kind.
     separator = r"[;|\n]" if ":" in text else r"[;|\n]|,(?![^()]{0,40}\))"
     for entry in re.split(separator, text):
-        if (entry := " ".join(entry.split())) and (match := _SOURCE.fullmatch(entry[:500])):
+        if (entry := " ".join(entry.split())) and (match := _SOURCE.fullmatch(entry)):
             kind, name, date = match.groups("")
             found.append(Source(kind.lower() or _kind_of(name), name, date))
     return found

@@ -86,8 +86,8 @@ def change(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
         del form.fields[name]
     if form.is_valid():
         with refusals(form):
-            plan = form.cleaned_data | {"action": action, "senses": [s.pk for s in chosen]}
-            done = actions.change(word, user_of(request), **plan)
+            ids, user = [sense.pk for sense in chosen], user_of(request)
+            done = actions.change(word, user, action=action, senses=ids, **form.cleaned_data)
             messages.success(request, f"{done.get_action_display()}.")
             return redirect("inventory", project.slug, pk)
     context = {
@@ -100,6 +100,15 @@ def change(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
         "impact": inventory.impact(chosen),
     }
     return render(request, "inventory/change.html", context)
+
+
+@project_view(Role.ADJUDICATOR)
+def given(request: HttpRequest, project: Project, pk: int, sense_id: int) -> HttpResponse:
+    sense = get_object_or_404(Sense.ever, word__project=project, word=pk, pk=sense_id)
+    page = paginate(request, queries.given(sense), 50)
+    return render(
+        request, "inventory/given.html", {"project": project, "sense": sense, "page": page}
+    )
 
 
 @project_view(Role.RESEARCHER)

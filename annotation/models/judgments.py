@@ -1,5 +1,7 @@
 """Judgments and decisions. Both are append-only: a correction is a newer row."""
 
+from typing import ClassVar, Self
+
 from django.db import models
 
 from lscd_site.annotation.models.annotators import Annotator
@@ -46,8 +48,8 @@ class Judgment(Labelled):
     counts = models.BooleanField(default=True)
     """False for answers to attention checks and repeats, and for a pilot that was set aside."""
 
-    objects = CountingManager()
-    with_staged = models.Manager()
+    objects: ClassVar[CountingManager[Self]] = CountingManager()
+    with_staged: ClassVar[models.Manager[Self]] = models.Manager()
 
 
 class Decision(Labelled):

@@ -1,3 +1,5 @@
+from typing import ClassVar, Self
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -42,9 +44,9 @@ class Sense(Staged):
     seen = models.BigIntegerField(default=0)
     """The newest judgment when it was retired. Later ones label its usages afresh."""
 
-    objects = InUseManager()
+    objects: ClassVar[InUseManager[Self]] = InUseManager()
     ever = PublishedManager()
-    with_staged = models.Manager()
+    with_staged: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         ordering = ["position", "id"]

@@ -89,6 +89,9 @@ def test_a_label_can_be_several_senses_ambiguous_or_none(project, word, ids, cli
     assert golden(word) == {ids["shore"]: 1}
     change(word, "merge", ids["money"], into=ids["shore"])
     assert golden(word) == {ids["shore"]: 2}
+    editor, path = client_of("adjudicator"), f"{ids['money']}/labels/"
+    assert editor.get(f"/api/projects/test/words/{word.pk}/inventory/{path}").json()["count"] == 1
+    assert editor.get(f"/projects/test/senses/{word.pk}/{path}").text.count("annotator1") == 1
 
 
 def test_forty_senses_have_keys_that_cannot_be_confused(word):
@@ -314,3 +317,17 @@ def test_the_command_edits_an_inventory(project, word, tmp_path):
     assert "Merged\tmoney → 3\tThe same" in lscd("history", "bank")
     with pytest.raises(SystemExit, match="has no sense “nope”"):
         lscd("retire", "bank", "nope")
+
+
+def test_saving_the_form_unchanged_keeps_what_a_file_brought(word, ids, client_of):
+    brought = {"register": "archaic", "sources": "OED (1890), Urban Dictionary"}
+    Sense.objects.filter(pk=ids["shore"]).update(**brought)
+    editor, url = client_of("adjudicator"), f"/projects/test/senses/{word.pk}/{ids['shore']}/"
+    shown = editor.get(url).context
+    forms = (shown["form"], shown["rows"].management_form, *shown["rows"])
+    data = {field.html_name: field.value() or "" for form in forms for field in form}
+    assert editor.post(url, data, format="multipart").status_code == 302
+    assert Sense.objects.filter(**brought).exists()
+    editor.post(url, data | {"form-0-name": "", "form-0-date": ""}, format="multipart")
+    assert word.senses.get(key="shore").sources == "crowdsourced: Urban Dictionary"
+    assert "OED (1890), Urban Dictionary" in editor.get(f"/projects/test/senses/{word.pk}/").text
