@@ -8,13 +8,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 _DECORATION = re.compile(r"^\s*rt\b|https?://\S+|@\w+")
+_NO_LETTERS = re.compile(r"[\W_]+")
 
 
 def fingerprint(text: str) -> bytes:
     """The same for texts that differ only in case, spacing, punctuation, links or @names."""
     folded = unicodedata.normalize("NFKC", text).casefold()
-    letters = re.sub(r"[\W_]+", "", _DECORATION.sub("", folded))
+    letters = _NO_LETTERS.sub(_marks, _DECORATION.sub("", folded))
     return hashlib.sha256((letters or folded).encode()).digest()[:16]
+
+
+def _marks(match: re.Match[str]) -> str:
+    """Many scripts write vowels as marks, which `\\w` does not match."""
+    found = match[0]
+    return "" if found.isascii() else "".join(c for c in found if unicodedata.category(c)[0] == "M")
 
 
 def groups(keys: Sequence[Iterable[bytes]]) -> list[list[int]]:

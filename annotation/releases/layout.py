@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 FORMAT, VERSION = "lscd-release", 1
 MANIFEST, PROFILES, CHECKSUMS = "release.json", "words.json", "SHA256SUMS"
+DATASHEET, BIBTEX = "README.md", "citation.bib"
 SPLITS = ("train", "dev", "test")
 UNASSIGNED = "unassigned"
+PARTS = (*SPLITS, UNASSIGNED)
 
 
 class Column(NamedTuple):
@@ -81,6 +83,12 @@ TABLES = {
         EARLIER=_real("The mean relatedness within the earlier period"),
         LATER=_real("The mean relatedness within the later period"),
         COMPARE=_real("The mean relatedness across the periods"),
+        graded_low=_real("The lower end of change_graded's 95% interval"),
+        graded_high=_real("Its upper end"),
+        COMPARE_low=_real("The lower end of COMPARE's 95% interval"),
+        COMPARE_high=_real("Its upper end"),
+        tied_binary=_whole("1 if an equally good clustering gives the other change_binary"),
+        incomplete=_whole("1 if too few pairs were judged to trust the scores from clusters"),
         sense_change=_text("NC (no change), SA (sense added), SR (sense removed) or SA,SR"),
         sense_graded=_real("The Jensen-Shannon distance between the periods' gold senses"),
     ),
@@ -94,11 +102,12 @@ TABLES = {
     ),
     "judgments": _table(
         "One row per label that counts. Labels that their annotator corrected are left out.",
-        task=_text("What was asked, such as pairs or senses"),
+        task=_text("What was asked: pairs, senses, ratings or presence"),
         identifier1=_text("The usage"),
         identifier2=_text("The other usage of a pair"),
-        sense=_text("The sense that was chosen or rated"),
-        value=_whole("For pairs 1 to 4, or 0 for cannot decide"),
+        grouping=_text("The period in which a sense's presence was marked"),
+        sense=_text("The sense that was chosen, rated or marked"),
+        value=_whole("For pairs and ratings 1 to 4, or 0 for cannot decide; for presence 1 or 0"),
         annotator=_text("A person's pseudonym, or a model's name"),
         by_model=_whole("1 if a model gave the label"),
         decision=_whole("1 if it is an adjudicator's decision, which replaces the others"),

@@ -5,12 +5,14 @@ from django.db import models
 from django.urls import reverse
 
 from lscd_site.datasets.models import Project
+from lscd_site.jobs.models import Job
 
 
 class Release(models.Model):
     """A zip that never changes. The row only indexes it: the zip describes itself."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="releases")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=50)
     created = models.DateTimeField()
     sha256 = models.CharField(max_length=64)

@@ -23,6 +23,7 @@ SPLIT_BY = {
     "word": gettext_lazy("By word: test on words that a model has never seen"),
     "instance": gettext_lazy("By usage: every word and period is in every part"),
 }
+SPLIT_OPTIONS = ("split_by", "dev", "test", "seed")
 MAX_TEXT = 20_000
 
 

@@ -1,0 +1,387 @@
+import hashlib
+import io
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections import defaultdict
+from itertools import combinations
+from zipfile import ZipFile
+
+import pandas as pd
+import pytest
+import yaml
+from django.db import connection
+
+from lscd_site.annotation.models import Annotator, Judgment
+from lscd_site.annotation.releases import building, queries, tasks
+from lscd_site.annotation.releases.comparison import compare
+from lscd_site.datasets.models import Project, Usage, touch
+from lscd_site.datasets.projects.actions import change_settings
+from lscd_site.errors import Refusal
+from lscd_site.jobs import foreground
+from lscd_site.jobs.runner import Attempt
+from tests.real_data import real
+from tests.support import (
+    answer_all,
+    import_files,
+    import_path,
+    open_study,
+    read_table,
+    run_jobs,
+)
+
+API = "/api/projects/test/releases/"
+PEOPLE = ("Real Name", "Other Person")
+USES = "lemma\tgrouping\tidentifier\tcontext\tindexes_target_token\tuser\tgenre\n"
+JUDGMENTS = "lemma\tidentifier1\tidentifier2\tannotator\tjudgment\tcomment\tlogin\n"
+
+
+def graph(lemma, judge, texts=None):
+    """Three usages in each of two periods; `judge(a, b, person)` gives every pair's judgments."""
+    texts = [f"😀 {lemma}, text {n} about {lemma}." for n in range(6)] if texts is None else texts
+    uses = "".join(
+        f"{lemma}\t{1900 + n // 3 * 100}\t00{n}\t{text}\t{at}:{at + len(lemma)}\t{PEOPLE[0]}\tnews\n"
+        for n, text in enumerate(texts)
+        for at in [text.index(lemma)]
+    )
+    judgments = "".join(
+        f"{lemma}\t00{a}\t00{b}\t{name}\t{judge(a, b, who)}\tSigned, {name}\t{name}\n"
+        for a, b in combinations(range(6), 2)
+        for who, name in enumerate(PEOPLE)
+    )
+    return {
+        f"data/{lemma}/uses.csv": USES + uses,
+        f"data/{lemma}/judgments.csv": JUDGMENTS + judgments,
+    }
+
+
+def changing(a, b, who):
+    return 4 if a // 3 == b // 3 else 1
+
+
+def stable(a, b, who):
+    return 3 + (a + b) % 2
+
+
+@pytest.fixture
+def judged(empty_project):
+    import_files(
+        empty_project,
+        graph("null", changing)
+        | graph("calm", stable)
+        | graph("moot", lambda a, b, who: 3 + (a + b + who) % 2)
+        | graph("murky", lambda a, b, who: 0 if b == 5 else stable(a, b, who)),
+    )
+    return empty_project
+
+
+def release(project, name="1.0.0", **options):
+    foreground.run("release", project.pk, name=name, **options)
+    return queries.release_named(project, name)
+
+
+def unpack(made, folder):
+    ZipFile(made.path).extractall(folder)
+    return folder / made.folder
+
+
+def texts_of(made):
+    with ZipFile(made.path) as archive:
+        names = [name for name in archive.namelist() if not name.endswith(".parquet")]
+        tables = [str(queries.rows(made, table)) for table in made.manifest["rows"]]
+        return "\n".join([*tables, *(archive.read(name).decode() for name in names)])
+
+
+def test_a_release_is_the_same_bytes_whatever_happens_to_the_project(judged, client_of):
+    client = client_of("researcher")
+    assert client.post(API, {"name": "1.0.0", "licence": "CC-BY-4.0"}).status_code == 202
+    run_jobs()
+    (listed,) = client.get(API).json()["results"]
+    first = client.get(f"{API}{listed['id']}/file/").getvalue()
+
+    import_files(judged, graph("later", changing))
+    change_settings(judged, threshold=3.5, name="Renamed")
+    assert "never changes" in client.post(API, {"name": "1.0.0"}).json()["detail"]
+
+    assert client.get(f"/projects/test/releases/{listed['id']}/file/").getvalue() == first
+    assert hashlib.sha256(first).hexdigest() == listed["sha256"]
+    with ZipFile(io.BytesIO(first)) as archive:
+        files = {
+            name.removeprefix("test-1.0.0/"): archive.read(name) for name in archive.namelist()
+        }
+    sums = dict(line.split("  ")[::-1] for line in files.pop("SHA256SUMS").decode().splitlines())
+    assert sums == {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    assert json.loads(files["release.json"]) == listed["manifest"]
+    assert listed["manifest"]["format_version"] == 1
+    assert b"creativecommons.org/licenses/by/4.0" in files["LICENSE.txt"]
+
+
+def test_a_damaged_release_is_not_served(judged, client_of):
+    made = release(judged)
+    made.path.write_bytes(made.path.read_bytes()[:-1])
+    client = client_of("researcher")
+    assert "damaged" in client.get(f"{API}{made.pk}/file/").json()["detail"]
+    for page in ("file", "datasheet"):
+        assert "damaged" in client.get(f"{made.get_absolute_url()}{page}/", follow=True).text
+
+
+def test_a_job_that_runs_again_makes_no_second_release(judged):
+    made = release(judged)
+    assert tasks.make_release(Attempt(made.job, None), name="1.0.0")["release"] == made.pk
+
+
+def test_every_file_shows_one_instant_although_work_goes_on(judged, monkeypatch, tmp_path):
+    """One edit comes just before the instant, so that gold is stale, and one in the middle."""
+
+    def edit(value, text):
+        Judgment.objects.filter(word__lemma="null").update(value=value)
+        Usage.objects.filter(word__lemma="null").update(description=text, date=text)
+        touch(judged.words.all())
+        Project.objects.update(name=text)
+        connection.close()
+
+    def before(name, *arguments):
+        original = getattr(building, name)
+
+        def edited(*given):
+            (thread := threading.Thread(target=edit, args=arguments)).start()
+            thread.join()
+            return original(*given)
+
+        monkeypatch.setattr(building, name, edited)
+
+    before("one_instant", 3, "early")
+    before("_write_tables", 1, "too late")
+    made = release(judged)
+    folder = unpack(made, tmp_path)
+
+    assert Project.objects.get().name == "too late"
+    assert "too late" not in texts_of(made)
+    assert {row["judgment"] for row in read_table(folder / "wug/data/null/judgments.csv")} == {"3"}
+    assert {row["cluster"] for row in read_table(folder / "wug/clusters/opt/null.csv")} == {"0"}
+    assert [c["COMPARE"] for c in queries.rows(made, "changes") if c["lemma"] == "null"] == [3]
+
+
+def test_nobody_is_named(judged, client_of):
+    study = open_study(
+        judged, words=list(judged.words.filter(lemma="calm")), guidelines="Be *fair*."
+    )
+    answer_all(client_of("annotator1"), study, lambda item: 4)
+    made = release(judged)
+    text = texts_of(made)
+    assert not [name for name in (*PEOPLE, "annotator1", "Signed") if name in text]
+    assert made.manifest["annotators"] == ["annotator-1", "annotator-2", "annotator-3"]
+    assert json.loads(queries.rows(made, "usages")[0]["extra"]) == {"genre": "news"}
+    assert queries.text(made, "guidelines/study-1.md") == "Be *fair*."
+    assert "model-labelled" not in queries.text(made, "README.md")
+    assert "Signed" in texts_of(release(judged, "2", comments=True))
+
+
+def test_model_labels_stay_out_or_are_declared(judged):
+    Annotator.objects.filter(name=PEOPLE[1]).update(name="some-model", is_model=True)
+    assert "some-model" not in texts_of(release(judged, "1"))
+    change_settings(judged, include_models=True)
+    made = release(judged, "2")
+    assert "60 of the 120 labels in this dataset are model-labelled" in queries.text(
+        made, "README.md"
+    )
+    marked = {(row["annotator"], row["by_model"]) for row in queries.rows(made, "judgments")}
+    assert marked == {("annotator-1", 0), ("some-model", 1)}
+
+
+def test_filters_are_applied_to_every_file_and_recorded(judged, tmp_path):
+    made = release(judged, min_agreement=0.5, max_noise=0.1, without=["calm"])
+    reasons = made.manifest["left_out"]
+    assert {lemma: reason["filter"] for lemma, reason in reasons.items()} == {
+        "calm": "without",
+        "moot": "min_agreement",
+        "murky": "max_noise",
+    }
+    folder = unpack(made, tmp_path)
+    assert "murky, because its share of noise, 0.167, is above 0.1" in queries.text(
+        made, "README.md"
+    )
+    assert [path.name for path in (folder / "wug/data").iterdir()] == ["null"]
+    assert (folder / "semeval/clusters_1900_2000/truth/binary.txt").read_text() == "null\t1\n"
+    assert (folder / "semeval/clusters_1900_2000/truth/graded.txt").read_text() == "null\t1.0\n"
+    assert made.manifest["agreement"]["pairs"]["kri_full"] == 1
+
+    data, gold = (
+        (folder / f"wic/train.{kind}.txt").read_text().splitlines() for kind in ("data", "gold")
+    )
+    assert data[0] == "null\t-\t1-1\t😀 null , text 0 about null .\t😀 null , text 1 about null ."
+    assert gold == ["T" if changing(a, b, 0) == 4 else "F" for a, b in combinations(range(6), 2)]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"name": "../up"}, "Name the version"),
+        ({"dev": 60, "test": 60}, "at most 100"),
+        ({"max_noise": 20}, "from 0 to 1"),
+        ({"url": "10.5281/zenodo.1"}, "address in full"),
+        ({"without": ["typo"]}, "not words of the project: typo"),
+        ({"min_agreement": 0.5}, "No word passes"),
+    ],
+)
+def test_bad_options_are_refused(project, options, message):
+    with pytest.raises(Refusal, match=message):
+        release(project, **options)
+    assert not queries.releases_of(project).exists()
+
+
+def splits_by(made, key):
+    found = defaultdict(set)
+    for row in queries.rows(made, "usages"):
+        if row["split"] != "unassigned":
+            found[key(row)].add(row["split"])
+    return found
+
+
+@pytest.mark.parametrize("split_by", ["word", "instance"])
+def test_no_text_is_in_two_splits_and_nothing_moves_later(empty_project, split_by):
+    def words(lemmas):
+        files = {}
+        for lemma in lemmas:
+            copies = [
+                f"{lemma} is said twice",
+                f"RT @x: {lemma} is said TWICE!",
+                "w0 w1 w2 w3 w4 w5",
+            ]
+            files |= graph(lemma, stable, copies + [f"{lemma} alone {n}" for n in range(3)])
+        return files
+
+    def text(row):
+        return row["context"].removeprefix("RT @x: ").lower().strip("!")
+
+    options = {"split_by": split_by, "dev": 30, "test": 30}
+    import_files(empty_project, words(["w0", "w1", "w2"]))
+    first = release(empty_project, "1", **options)
+    import_files(empty_project, words(["w3", "w4", "w5"]))
+    second = release(empty_project, "2", **options)
+
+    assert queries.splits_of(second) == ["train", "dev", "test"]
+    assert {len(found) for found in splits_by(second, text).values()} == {1}
+    assert splits_by(first, text).items() <= splits_by(second, text).items()
+    per_word = max(map(len, splits_by(second, lambda row: row["lemma"]).values()))
+    assert per_word == (1 if split_by == "word" else 3)
+    placed = {(u["lemma"], u["identifier"]): u["split"] for u in queries.rows(second, "usages")}
+    for pair in queries.rows(second, "pairs"):
+        one, two = (placed[pair["lemma"], pair[f"identifier{n}"]] for n in "12")
+        assert pair["split"] == (one if one == two else "unassigned")
+
+
+def test_a_comparison_says_what_changed_and_why(judged, client_of):
+    old = release(judged, "1", without=["moot"])
+    decisions = "".join(f"null\t00{a}\t00{b}\tJudge\t4\n" for a in range(3) for b in range(3, 6))
+    header = "lemma\tidentifier1\tidentifier2\tadjudicator\tjudgment\n"
+    import_files(judged, {"decisions.tsv": header + decisions})
+    change_settings(judged, min_instances=2)
+    release(judged, "2", max_noise=0.1)
+
+    found = client_of("researcher").get(f"{API}compare/?old=1&new=2").json()
+    assert (found["unchanged"], found["warning"]) == (1, "")
+    assert {w["lemma"]: (w["status"], [c["text"] for c in w["why"]]) for w in found["words"]} == {
+        "moot": ("added", ["Version 1 leaves it out: the authors chose to leave it out."]),
+        "murky": ("removed", ["Version 2 leaves it out: its share of noise, 0.167, is above 0.1."]),
+        "null": ("changed", ["Adjudicators’ decisions: 0 → 9"]),
+    }
+    gold = {d["what"]: (d["before"], d["after"]) for d in found["words"][2]["gold"]}
+    assert (gold["change_binary"], gold["COMPARE"], gold["clusters"]) == ((1, 0), (1, 4), (2, 1))
+
+    change_settings(judged, threshold=3.9)
+
+    again = compare(old, release(judged, "3", seed=1))
+    calm = next(word for word in again.words if word.lemma == "calm")
+    assert [cause.what for cause in calm.why] == ["threshold"]
+    assert again.warning
+
+
+def test_users_text_stays_text(judged, client_of):
+    title = "<script>x</script> [a](https://example.org) 100% {\n---\n# b"
+    change_settings(judged, name=title, description=title)
+    made = release(judged, authors=["Ødegård, Åse", "Words & Co"], notes="![i](x)\n    <b>")
+    page = client_of("researcher").get(f"{made.get_absolute_url()}datasheet/").text
+    article = page[page.index("<article") :]
+    assert not [tag for tag in ("<script", "<a ", "<img", "<b>", "<hr") if tag in article]
+    assert article.count("<h1") == 1
+    citation = yaml.safe_load(queries.text(made, "CITATION.cff"))
+    assert citation["title"] == title
+    assert citation["authors"] == [
+        {"family-names": "Ødegård", "given-names": "Åse"},
+        {"name": "Words & Co"},
+    ]
+    assert r"author = {Ødegård, Åse and {Words \& Co}}" in queries.text(made, "citation.bib")
+
+
+LOADERS = """
+import json, datasets, mlcroissant
+croissant = mlcroissant.Dataset("test-1.0.0/croissant.json")
+found = {"warnings": sorted(croissant.metadata.ctx.issues.warnings)}
+for table in (records.name for records in croissant.metadata.record_sets):
+    splits = datasets.load_dataset("./test-1.0.0", table)
+    found[table] = {
+        "datasets": {name: split.to_list() for name, split in splits.items()},
+        "croissant": [row[f"{table}/lemma"].decode() for row in croissant.records(table)],
+    }
+print(json.dumps(found))
+"""
+
+
+@pytest.mark.sqlite_only
+def test_pandas_datasets_and_mlcroissant_load_it(judged, tmp_path):
+    labels = "id,word,annotator,sense\n000,null,Real Name,007\n003,null,Real Name,NA\n"
+    import_files(judged, {"labels.csv": labels})
+    made = release(judged, licence="CC0-1.0", authors=["A Lab"])
+    folder = unpack(made, tmp_path)
+    # A process of its own, outside the repository, whose folder `datasets` would be found first.
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "CROISSANT_CACHE": str(tmp_path)}
+    command = [sys.executable, "-P", "-c", LOADERS]
+    done = subprocess.run(
+        command, cwd=tmp_path, env=os.environ | offline, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    found = json.loads(done.stdout)
+
+    assert found.pop("warnings") == []
+    assert "@context is not standard" not in done.stderr
+    assert found.keys() == {"usages", "pairs", "changes", "senses", "judgments", "words"}
+    for table, loaded in found.items():
+        splits = made.manifest["rows"][table]
+        assert loaded["datasets"] == {split: queries.rows(made, table, split) for split in splits}
+        lemmas = sorted(row["lemma"] for row in queries.rows(made, table))
+        assert sorted(loaded["croissant"]) == lemmas
+        assert sorted(pd.read_parquet(folder / "tables" / table)["lemma"]) == lemmas
+    usages = pd.read_parquet(folder / "tables/usages").set_index(["lemma", "identifier"])
+    assert [usages["sense"]["null", name] for name in ("000", "003")] == ["007", "NA"]
+
+
+@pytest.mark.sqlite_only
+def test_the_truth_files_of_nordiachange_are_the_published_scores(empty_project, tmp_path):
+    source = real("nordiachange-1")
+    import_path(empty_project, source)
+    (truth,) = unpack(release(empty_project), tmp_path).glob("semeval/*/truth")
+    published = read_table(next(source.rglob("stats_groupings.*")))
+    for kind in ("binary", "graded"):
+        lines = (line.split("\t") for line in (truth / f"{kind}.txt").read_text().splitlines())
+        expected = {row["lemma"]: float(row[f"change_{kind}"]) for row in published}
+        assert {lemma: float(score) for lemma, score in lines} == pytest.approx(expected)
+
+
+@pytest.mark.sqlite_only
+def test_the_command(installation):
+    folder, run = installation.folder, installation.run
+    (folder / "usages.csv").write_text(
+        "word,period,text,sense\nbank,1,a bank,x\nbank,2,my bank,y\n"
+    )
+    run("import", "usages.csv", "--project", "p")
+    made = run(
+        "release", "create", "p", "1", "--split-by", "instance", "--author", "A Lab", "--out", "a"
+    )
+    digest = hashlib.sha256((folder / "a/p-1.zip").read_bytes()).hexdigest()
+    assert digest in made.stdout
+    assert digest in run("release", "list", "p").stdout
+    assert "With the same gold: 1" in run("release", "compare", "p", "1", "1").stdout
+    assert "Releases: 1" in run("release", "download", "p", "2", "--out", "b", fails=True).stderr
