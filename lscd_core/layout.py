@@ -45,14 +45,17 @@ def arrange(group: Ints, pairs: Ints, pull: Floats, lean: Floats) -> Layout:
 
 
 def _discs(radii: Floats, a: Ints, b: Ints, pull: Floats) -> np.ndarray:
-    """Largest first, each disc takes the free spot nearest to those that it is related to."""
+    """Largest first, each disc takes the free spot nearest to those that it is related to.
+
+    Discs that no pair links to another come last, and so end up outside.
+    """
     room = 1.3 * radii + 0.4 + 0.7 * (radii > 0.7)
     reach = 3.2 * math.sqrt((room**2).sum())
     axis = np.linspace(-reach, reach, GRID + 1)
     spots = (axis + 1j * axis[:, None]).ravel()
     clearance = np.full(len(spots), np.inf)
     centres, placed = np.zeros(len(radii), dtype=complex), np.zeros(len(radii), dtype=bool)
-    for disc in np.argsort(-radii, kind="stable"):
+    for disc in np.lexsort((-radii, np.bincount(a, minlength=len(radii)) == 0)):
         near = (a == disc) & placed[b]
         weights = np.exp(3 * pull[near])
         wanted = weights @ centres[b[near]] / (weights.sum() + 0.01)

@@ -83,5 +83,7 @@ def _people(
             | figures([table for _, table in mine])
             for couple, mine in sorted(couples.items())
         ],
-        "confusion": sum(table for _, table in tables).tolist() if with_tables and tables else None,
+        "confusion": np.sum([t for _, t in tables], axis=0).tolist()
+        if with_tables and tables
+        else None,
     }

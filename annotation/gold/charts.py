@@ -71,7 +71,7 @@ def _flowed(legend: list[dict[str, Any]], top: int) -> dict[str, Any]:
 
 def shares(names: Names, found: list[groups.Group]) -> dict[str, Any]:
     """A stacked bar for each period. The groups that have no colour are pooled."""
-    parts = [
+    parts: list[dict[str, Any]] = [
         {"mark": group.mark, "title": group.title, "colour": group.colour}
         | {"counts": group.counts}
         for group in found
@@ -83,7 +83,7 @@ def shares(names: Names, found: list[groups.Group]) -> dict[str, Any]:
             {"mark": "+", "title": _("Smaller ones"), "colour": groups.GREY, "counts": counts}
         )
     bars = []
-    for place, period in enumerate(names.periods.values()):
+    for place, period in enumerate(drawing.period_titles(names)):
         total, start, segments = sum(part["counts"][place] for part in parts), 0.0, []
         for part in parts:
             if count := part["counts"][place]:

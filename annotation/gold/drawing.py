@@ -18,7 +18,7 @@ from lscd_site.annotation.gold.queries import Names
 from lscd_site.annotation.models import Pin, WordGold
 
 WIDTH, HEIGHT, MARGIN = 900, 560, 45
-MAX_STEP = 52
+MAX_STEP = 85
 MAX_EDGES = 20_000
 MAX_TITLES = 12
 CONFLICT, INK = "#e0361f", "#70767e"
@@ -47,6 +47,11 @@ def labels_of(evidence: Evidence, gold: WordGold) -> Ints:
     """Usages that came after the gold are UNPLACED."""
     cluster_of = dict(gold.clusters)
     return np.array([cluster_of.get(usage.id, UNPLACED) for usage in evidence.usages], dtype=int)
+
+
+def period_titles(names: Names) -> list[str]:
+    """In a figure, a bare 1 or 2 would not say what it is."""
+    return [_("Period %s") % name if len(name) == 1 else name for name in names.periods.values()]
 
 
 def draw(names: Names, gold: WordGold, view: View) -> dict[str, Any]:
@@ -100,7 +105,7 @@ def draw(names: Names, gold: WordGold, view: View) -> dict[str, Any]:
                 "shape": shape(n, 5.5, 11 + 8j),
                 "colour": colour(n) if by_period else INK,
             }
-            for n, name in enumerate([*names.periods.values(), _("No period")])
+            for n, name in enumerate([*period_titles(names), _("No period")])
             if n in period
         ]
         + edges["legend"]

@@ -76,7 +76,8 @@ def senses(names: Names, gold: WordGold) -> list[Group]:
     for place, sense in enumerate(largest):
         group = found[sense.pk]
         group.mark = sense.key if short else chr(ord("A") + used.index(sense))
-        group.title, group.colour = str(sense), colour(place)
+        group.title = _("Sense %s") % sense.key if short and not sense.gloss else str(sense)
+        group.colour = colour(place)
     return [found[sense.pk] for sense in used]
 
 

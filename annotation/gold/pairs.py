@@ -131,14 +131,14 @@ def _doubts(found: dict[str, Any], clusters: Clusters, *span: Bools) -> dict[str
     """What else the change could have been: with more pairs, other clusters or other usages."""
     if found["change_graded"] is None:
         return {"incomplete": 0}
-    limits = {name: (found[f"{name}1"], found[f"{name}2"]) for name in "kn"}
+    k, n = (found["k1"], found["k2"]), (found["n1"], found["n2"])
     counts = (change.frequencies(clusters.labels, period) for period in span)
-    doubts = {
+    doubts: dict[str, Any] = {
         "incomplete": int(any(clusters.unlinked[period].mean() > MAX_UNLINKED for period in span)),
-        "margin": margins.change(*counts, **limits).binary,
+        "margin": margins.change(*counts, k=k, n=n).binary,
     }
     if clusters.ties:
-        tied = clusters.ties.change_range(*span, **limits)
+        tied = clusters.ties.change_range(*span, k=k, n=n)
         doubts |= {
             "tied_graded_low": tied.graded[0],
             "tied_graded_high": tied.graded[1],

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -11,7 +12,7 @@ from lscd_site.annotation.models import Depth
 from lscd_site.datasets.activity.links import page_of_project
 from lscd_site.datasets.models import Project, Word
 from lscd_site.jobs.actions import enqueue_once
-from lscd_site.jobs.models import Job, State
+from lscd_site.jobs.models import ACTIVE, Job, State
 from lscd_site.jobs.registry import job
 from lscd_site.jobs.runner import Attempt
 from lscd_site.jobs.sweeper import tick
@@ -43,14 +44,17 @@ def refresh_stale_projects(**_: Any) -> None:
     behind = _waiting("gold", stale(Word.objects.all()))
     for project_id in behind:
         enqueue_once("gold", project_id)
+    # One check at a time, so that they never fill the queue that gold and imports need.
+    if Job.objects.filter(kind="check", state__in=ACTIVE).exists():
+        return
     quiet = Word.objects.filter(project__gold__computed__lt=timezone.now() - QUIET)
-    for project_id in _waiting("check", stale(quiet, Depth.CHECKED)) - behind:
-        enqueue_once("check", project_id)
+    if unchecked := _waiting("check", stale(quiet, Depth.CHECKED)) - behind:
+        enqueue_once("check", min(unchecked))
 
 
-def _waiting(kind: str, words: Any) -> set[int]:
+def _waiting(kind: str, words: QuerySet[Word]) -> set[int]:
     """After a failure a project rests until the sweeper has removed the failed job."""
     failed = Job.objects.filter(kind=kind, automatic=True, state=State.FAILED)
-    running = Job.objects.filter(kind__in={"gold", kind}, state=State.RUNNING)
+    running = Job.objects.filter(kind="gold", state=State.RUNNING)
     words = words.exclude(project__in=(failed | running).values("project_id"))
     return set(words.order_by().values_list("project_id", flat=True).distinct())

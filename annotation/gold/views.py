@@ -27,7 +27,7 @@ def overview(request: HttpRequest, project: Project) -> HttpResponse:
         "page": page,
         "spans": spans,
         "between": between,
-        "sort": by,
+        "sort": "sense_graded" if by == "graded" and not graphs else by,
         "graphs": len(graphs),
         "proved": sum(graph["stats"]["optimal"] for graph in graphs),
         "better": [
