@@ -1,80 +1,135 @@
-from typing import Any
-
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from lscd_site.annotation.adjudication import actions, queries
-from lscd_site.annotation.models import Subject, Task
-from lscd_site.annotation.models.judgments import MAX_COMMENT
-from lscd_site.annotation.work.serializers import OptionSerializer
+from lscd_site.annotation.adjudication import actions, queries, serializers
+from lscd_site.annotation.adjudication.models import Act, Rules
+from lscd_site.annotation.adjudication.serializers import ActSerializer, CaseSerializer
+from lscd_site.annotation.models import Subject
+from lscd_site.annotation.work.queries import enrolment_in
 from lscd_site.datasets.api import ProjectAPI
 from lscd_site.datasets.models import Role
-from lscd_site.rest import Id, validated
+from lscd_site.rest import validated
 
 
-class SubjectSerializer(serializers.Serializer):
-    task = serializers.ChoiceField(Task.choices)
-    usage = Id()
-    other = Id(allow_null=True, default=None)
-
-
-class DecisionSerializer(SubjectSerializer):
-    label = serializers.IntegerField()  # type: ignore[assignment]
-    reason = serializers.CharField(allow_blank=True, default="", max_length=MAX_COMMENT)
-    seen = Id(required=False, help_text="The case's `seen` when you read it.")
-
-
-class CaseSerializer(SubjectSerializer):
-    lemma = serializers.CharField()
-    usages = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
-    options = OptionSerializer(many=True)
-    answers = serializers.ListField(child=serializers.DictField())
-    decisions = serializers.ListField(child=serializers.DictField())
-    seen = Id()
-
-
-class DisagreementsAPI(ProjectAPI):
+class AdjudicationAPI(ProjectAPI):
     role = Role.ADJUDICATOR
 
-    @extend_schema(responses=CaseSerializer(many=True))
+    def cases(self, rows: QuerySet) -> Response:
+        found = queries.cases(self.project, self.paginate_queryset(rows) or [])
+        return self.get_paginated_response(CaseSerializer(found, many=True).data)
+
+    def usages(self, rows: QuerySet) -> Response:
+        page, context = self.paginate_queryset(rows), {"blind": Rules.of(self.project).blind}
+        shown = serializers.FlaggedUsageSerializer(page, many=True, context=context)
+        return self.get_paginated_response(shown.data)
+
+
+class DisagreementsAPI(AdjudicationAPI):
+    @extend_schema(
+        parameters=[serializers.CaseFilterSerializer], responses=CaseSerializer(many=True)
+    )
     def get(self, request: Request, slug: str) -> Response:
-        """The cases that wait for a decision, the most important first."""
-        page = self.paginate_queryset(queries.queue(self.project)) or []
-        return self.get_paginated_response(list(map(_shown, queries.cases(self.project, page))))
+        """The cases that wait for a decision; those that can change a word's gold come first."""
+        filters = serializers.CaseFilterSerializer(data=request.query_params)
+        filters.is_valid(raise_exception=True)
+        return self.cases(queries.queue(self.project, **filters.validated_data))
 
 
-class DecisionsAPI(ProjectAPI):
-    role = Role.ADJUDICATOR
-
+class DecisionsAPI(AdjudicationAPI):
     @extend_schema(responses=CaseSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The decided cases, newest first."""
-        page = self.paginate_queryset(queries.decided(self.project)) or []
-        return self.get_paginated_response(list(map(_shown, queries.cases(self.project, page))))
+        return self.cases(queries.decided(self.project))
 
-    @extend_schema(request=DecisionSerializer, responses={201: CaseSerializer})
+    @extend_schema(request=serializers.DecisionSerializer, responses={201: ActSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Decide a case. An earlier decision stays in its history."""
-        data = validated(DecisionSerializer, request)
+        data = validated(serializers.DecisionSerializer, request)
         subject = Subject(data.pop("task"), data.pop("usage"), data.pop("other"))
-        actions.decide(self.project, self.user, queries.case(self.project, subject), **data)
-        return Response(_shown(queries.case(self.project, subject)), status=201)
+        labels = [data.pop("label"), *data.pop("also")]
+        return _done(actions.decide(self.project, self.user, subject, labels=labels, **data))
 
 
-def _shown(case: queries.Case) -> dict[str, Any]:
-    return dict(zip(("task", "usage", "other"), case.subject, strict=True)) | {
-        "lemma": case.usages[0].word.lemma,
-        "usages": [usage.segments for usage in case.usages],
-        "options": [option._asdict() for option in case.options],
-        "answers": [
-            {"annotator": str(row.annotator), "label": option.label, "comment": row.comment}
-            for row, option in case.answers
-        ],
-        "decisions": [
-            {"adjudicator": str(row.annotator), "label": option.label, "reason": row.comment}
-            for row, option in case.decisions
-        ],
-        "seen": case.seen,
-    }
+class MajoritiesAPI(AdjudicationAPI):
+    @extend_schema(request=serializers.CaseFilterSerializer, responses={201: ActSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Decide up to 2,000 of the waiting cases that match, as their majority did."""
+        filters = validated(serializers.CaseFilterSerializer, request)
+        waiting = queries.queue(self.project, **filters)
+        return _done(actions.accept_majorities(self.project, self.user, waiting))
+
+
+class FlagsAPI(AdjudicationAPI):
+    @extend_schema(responses=serializers.FlaggedUsageSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Usages that an annotator flagged or the importer doubts."""
+        return self.usages(queries.flagged(self.project))
+
+
+class LeftOutAPI(AdjudicationAPI):
+    @extend_schema(responses=serializers.FlaggedUsageSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Usages that are left out of gold and of the queues."""
+        return self.usages(queries.left_out(self.project))
+
+
+class SettleAPI(AdjudicationAPI):
+    @extend_schema(request=serializers.SettleSerializer, responses={201: ActSerializer})
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Correct any usage's target, keep it (which lets it back in), or leave it out."""
+        usage = queries.usage(self.project, pk)
+        data = validated(serializers.SettleSerializer, request)
+        return _done(actions.settle(self.project, self.user, usage, **data))
+
+
+class TrailAPI(AdjudicationAPI):
+    @extend_schema(responses=ActSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """All that adjudicators did, newest first."""
+        page = self.paginate_queryset(queries.trail(self.project))
+        return self.get_paginated_response(ActSerializer(page, many=True).data)
+
+
+class UndoAPI(AdjudicationAPI):
+    @extend_schema(request=None, responses={201: ActSerializer})
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Undo a line of the trail. This adds a line and deletes nothing."""
+        act = get_object_or_404(Act, project=self.project, pk=pk)
+        return _done(actions.undo(self.project, self.user, act))
+
+
+class RulesAPI(AdjudicationAPI):
+    write_role = Role.RESEARCHER
+    serializer_class = serializers.RulesSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """What counts as a disagreement, and whether names are hidden."""
+        return Response(serializers.RulesSerializer(Rules.of(self.project)).data)
+
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change the rules. The queue follows with the next gold."""
+        data = validated(serializers.RulesSerializer, request, partial=True)
+        actions.set_rules(self.project, self.user, **data)
+        return self.get(request, slug)
+
+
+class ReportAPI(ProjectAPI):
+    role = Role.ANNOTATOR
+
+    @extend_schema(request=serializers.UsageReportSerializer, responses={204: None})
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Flag a usage of an item that you were given. `side` is its place in the item."""
+        enrolment = enrolment_in(self.project, self.user, pk)
+        data = validated(serializers.UsageReportSerializer, request)
+        if data.pop("enrolment", enrolment.pk) != enrolment.pk:
+            raise PermissionDenied
+        actions.report(enrolment, **data)
+        return Response(status=204)
+
+
+def _done(act: Act) -> Response:
+    return Response(ActSerializer(act).data, status=201)

@@ -36,9 +36,9 @@ class Rules(models.Model):
 class Effect(models.IntegerChoices):
     """The most that choosing among the given answers can do to the word's gold."""
 
-    WEIGHT = 0, _("Moves a score slightly")
-    SENSE = 1, _("Can change a usage’s sense")
     CHANGE = 2, _("Can change the word’s result")
+    SENSE = 1, _("Can change a usage’s sense")
+    WEIGHT = 0, _("Small effect")
 
 
 class OpenCase(AboutUsages):
@@ -51,11 +51,11 @@ class OpenCase(AboutUsages):
     decided = models.BooleanField()
     """Whether there is a decision, made before the latest judgment came."""
     majority = models.BooleanField(default=False)
-    """Whether more than half of the annotators gave one answer."""
+    """Whether it has no decision, and more than half of the annotators gave one answer."""
 
     class Meta:
-        ordering = ["-priority", "usage_id", "other_id"]
-        indexes = [models.Index(fields=["project", "-priority", "usage", "other"], name="cases")]
+        ordering = ["-priority", "id"]
+        indexes = [models.Index(fields=["project", "-priority", "id"], name="cases")]
 
 
 class Act(models.Model):
@@ -65,33 +65,49 @@ class Act(models.Model):
         DECIDE = "decide", _("Decided")
         ACCEPT = "accept", _("Accepted majorities")
         UNDO = "undo", _("Undid")
-        SPAN = "span", _("Corrected the target")
-        DISMISS = "dismiss", _("Kept a flagged usage")
+        SPAN = "span", _("Corrected a highlight")
+        DISMISS = "dismiss", _("Kept a usage")
         EXCLUDE = "exclude", _("Left a usage out")
         RULES = "rules", _("Changed the rules")
+
+    FIXES = (Kind.SPAN, Kind.DISMISS, Kind.EXCLUDE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     by = models.ForeignKey(Annotator, models.RESTRICT, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
     decisions = models.ManyToManyField(Decision, related_name="acts")
+    count = models.PositiveIntegerField(default=0)
+    """Of its decisions."""
     usage = models.ForeignKey(Usage, models.CASCADE, null=True, related_name="+")
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
     before = models.JSONField(default=dict)
     after = models.JSONField(default=dict)
-    """The fields of the usage or of the rules."""
+    """The fields of the usage or of the rules, or a decision in words."""
     reason = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["-id"]
 
+    @property
+    def rule_changes(self) -> list[tuple[object, object, object]]:
+        """The name of each changed rule, with its old and new value in words."""
+        words: dict[object, object] = {True: _("yes"), False: _("no"), **dict(Rules.Pairs.choices)}
+        return [
+            (field.verbose_name, words[self.before[field.name]], words[self.after[field.name]])
+            for field in Rules._meta.fields
+            if self.kind == self.Kind.RULES and field.name in self.after
+        ]
+
+    @property
+    def undoable(self) -> bool:
+        return self.kind not in (self.Kind.UNDO, self.Kind.RULES) and not hasattr(self, "undone_by")
+
 
 class Withdrawal(models.Model):
     """An undone decision. The one before it, if any, counts again."""
 
-    decision = models.OneToOneField(
-        Decision, models.CASCADE, primary_key=True, related_name="withdrawal"
-    )
+    decision = models.OneToOneField(Decision, models.CASCADE, related_name="withdrawal")
     act = models.ForeignKey(Act, models.CASCADE, related_name="+")
 
 
