@@ -19,22 +19,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Decision',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
-                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses'), ('ratings', 'Rate how well senses fit')], max_length=10)),
-                ('value', models.SmallIntegerField()),
-                ('several', models.TextField(blank=True)),
-                ('comment', models.TextField(blank=True)),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('seen', models.BigIntegerField()),
-            ],
-            options={
-                'abstract': False,
-            },
-        ),
-        migrations.CreateModel(
             name='ProjectGold',
             fields=[
                 ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='gold', serialize=False, to='datasets.project')),
@@ -111,41 +95,32 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name='Withdrawal',
+            name='Decision',
             fields=[
-                ('decision', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='withdrawal', serialize=False, to='annotation.decision')),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('batch', lscd_site.datasets.models.staging.BatchField(default=0, editable=False)),
+                ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses'), ('ratings', 'Rate how well senses fit')], max_length=10)),
+                ('value', models.SmallIntegerField()),
+                ('several', models.TextField(blank=True)),
+                ('comment', models.TextField(blank=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('seen', models.BigIntegerField()),
+                ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator')),
+                ('other', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('sense', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.sense')),
+                ('usage', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
             ],
-        ),
-        migrations.AddField(
-            model_name='decision',
-            name='annotator',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator'),
-        ),
-        migrations.AddField(
-            model_name='decision',
-            name='other',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage'),
-        ),
-        migrations.AddField(
-            model_name='decision',
-            name='sense',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.sense'),
-        ),
-        migrations.AddField(
-            model_name='decision',
-            name='usage',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='datasets.usage'),
-        ),
-        migrations.AddField(
-            model_name='decision',
-            name='word',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word'),
+            options={
+                'abstract': False,
+            },
         ),
         migrations.CreateModel(
             name='Act',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('decide', 'Decided'), ('accept', 'Accepted majorities'), ('undo', 'Undid'), ('span', 'Corrected the target'), ('dismiss', 'Kept a flagged usage'), ('exclude', 'Left a usage out'), ('rules', 'Changed the rules')], max_length=10)),
+                ('kind', models.CharField(choices=[('decide', 'Decided'), ('accept', 'Accepted majorities'), ('undo', 'Undid'), ('span', 'Corrected a highlight'), ('dismiss', 'Kept a usage'), ('exclude', 'Left a usage out'), ('rules', 'Changed the rules')], max_length=10)),
+                ('count', models.PositiveIntegerField(default=0)),
                 ('before', models.JSONField(default=dict)),
                 ('after', models.JSONField(default=dict)),
                 ('reason', models.TextField(blank=True)),
@@ -317,7 +292,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('task', models.CharField(choices=[('pairs', 'Judge pairs of usages'), ('senses', 'Label senses'), ('ratings', 'Rate how well senses fit')], max_length=10)),
-                ('effect', models.SmallIntegerField(choices=[(0, 'Moves a score slightly'), (1, 'Can change a usage’s sense'), (2, 'Can change the word’s result')], default=0)),
+                ('effect', models.SmallIntegerField(choices=[(2, 'Can change the word’s result'), (1, 'Can change a usage’s sense'), (0, 'Small effect')], default=0)),
                 ('priority', models.FloatField()),
                 ('decided', models.BooleanField()),
                 ('majority', models.BooleanField(default=False)),
@@ -327,7 +302,7 @@ class Migration(migrations.Migration):
                 ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='datasets.word')),
             ],
             options={
-                'ordering': ['-priority', 'usage_id', 'other_id'],
+                'ordering': ['-priority', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -511,6 +486,14 @@ class Migration(migrations.Migration):
                 'ordering': ['id'],
             },
         ),
+        migrations.CreateModel(
+            name='Withdrawal',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('act', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.act')),
+                ('decision', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='withdrawal', to='annotation.decision')),
+            ],
+        ),
         migrations.AddConstraint(
             model_name='annotator',
             constraint=models.UniqueConstraint(fields=('project', 'name'), name='one_annotator_name'),
@@ -518,11 +501,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='annotator',
             constraint=models.UniqueConstraint(fields=('project', 'user'), name='one_annotator_account'),
-        ),
-        migrations.AddField(
-            model_name='withdrawal',
-            name='act',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.act'),
         ),
         migrations.AddIndex(
             model_name='lease',
@@ -538,7 +516,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='opencase',
-            index=models.Index(fields=['project', '-priority', 'usage', 'other'], name='cases'),
+            index=models.Index(fields=['project', '-priority', 'id'], name='cases'),
         ),
         migrations.AddConstraint(
             model_name='pin',

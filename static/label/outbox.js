@@ -1,17 +1,19 @@
-// Answers that the server has not acknowledged. Each is an entry of its own in localStorage,
-// so they outlive the page, and two tabs cannot overwrite each other's.
+// What the server has not acknowledged. Each entry is one of its own in localStorage,
+// so that it outlives the page, and two tabs cannot overwrite each other's.
 export class Outbox {
   #prefix;
-  #last = 0;
 
-  constructor(owner) {
-    this.#prefix = `lscd-answer:${owner}:`;
+  constructor(name) {
+    this.#prefix = `lscd-${name}:`;
   }
 
-  add(answer) {
-    this.#last = Math.max(Date.now(), this.#last + 1);
-    const key = `${this.#last}-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
-    localStorage.setItem(this.#prefix + key, JSON.stringify({ ...answer, key }));
+  add(entry) {
+    // Later than every waiting entry, even if the clock was set back.
+    const time = Math.max(Date.now(), ...this.all().map(({ key }) => parseInt(key) + 1));
+    const key = `${time}-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
+    // The server stores neither NUL nor half a surrogate pair, and pasted text can hold both.
+    const comment = entry.comment.replace(/[\0\p{Surrogate}]/gu, "");
+    localStorage.setItem(this.#prefix + key, JSON.stringify({ ...entry, comment, key }));
   }
 
   remove(key) {
@@ -22,5 +24,14 @@ export class Outbox {
   all() {
     const names = Object.keys(localStorage).filter((name) => name.startsWith(this.#prefix));
     return names.sort().map((name) => JSON.parse(localStorage.getItem(name))).filter(Boolean);
+  }
+
+  // Calls `added(entry)` for what other tabs add, and `changed()` for all that they do.
+  watch(added, changed) {
+    addEventListener("storage", ({ key, newValue }) => {
+      if (!key?.startsWith(this.#prefix)) return;
+      if (newValue) added(JSON.parse(newValue));
+      changed();
+    });
   }
 }
