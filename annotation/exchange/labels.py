@@ -112,5 +112,7 @@ class LabelStage:
         loader.changed_words.update(row[0] for row in rows)
 
     def _count_stored(self, model: type[Labelled], word: int) -> Counter[int]:
+        if word in self._loader.words.new:
+            return Counter()
         stored = model.with_staged.filter(word=word, batch__published=True)
         return Counter(map(hash, stored.values_list(*IDENTITY)))

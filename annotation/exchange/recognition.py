@@ -98,7 +98,9 @@ def _lacking(reader: Reader, table: Table, names: list[str]) -> str:
     has = ", ".join(name.strip()[:40] for name in names[:20] if name.strip())
     if not has:
         return "the file is empty"
-    if not reader.match(table.header):
-        return f"no column is one that we know. Its first row has: {has}"
+    if len(reader.match(table.header)) < 2 and _kind(table.path) not in reader.files:
+        return (
+            f"its columns are not recognised (the simplest are word, period, text). It has: {has}"
+        )
     needs = " and ".join(f"“{name}”" for name in reader.missing(table.header))
     return f"as {reader.title} it lacks the column {needs}. It has: {has}"

@@ -42,6 +42,8 @@ class SenseStage:
 
     def check_in_use(self, word: int, sense: int) -> None:
         """A merged sense will do, as its labels follow it."""
+        if sense in self(word).new:
+            return
         if (end := self._ends(word).get(sense)) and end.state != Sense.State.IN_USE:
             raise Problem(f"the sense “{end.key}” is {end.state}, and not in the inventory")
 
@@ -53,12 +55,14 @@ class SenseStage:
                 continue
             loader.remarks += names.settle()
             senses = list(Sense.with_staged.filter(pk__in=names.ids.values()))
-            completed += [s for s in senses if self._complete(s) and s.pk not in names.new]
+            completed += [s for s in senses if s.pk not in names.new and self._complete(s)]
             new = sorted((s for s in senses if s.pk in names.new), key=lambda s: natural(s.key))
-            for position, sense in enumerate(new, 1 + max(sense.position for sense in senses)):
-                sense.position = position
-                loader.changed_words.add(word)
-            Sense.with_staged.bulk_update(new, ["position", *DESCRIPTION])
+            first = 1 + max(sense.position for sense in senses)
+            with loader.attempt.publishing():
+                for position, sense in enumerate(new, first):
+                    described = self.described.get(sense.pk, {})
+                    Sense.with_staged.filter(pk=sense.pk).update(position=position, **described)
+                    loader.changed_words.add(word)
             loader.added["sense"] += len(new)
         loader.added["sense description"] = len(completed)
         loader.when_publishing.append(lambda: Sense.with_staged.bulk_update(completed, DESCRIPTION))

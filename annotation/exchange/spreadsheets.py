@@ -40,8 +40,8 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, 
 
 
 def text_cell(sheet: Any, text: str) -> Cell:
-    cell = WriteOnlyCell(sheet, _safe(text))
-    cell.data_type, cell.number_format = "s", "@"
+    cell = WriteOnlyCell(sheet, _safe(text) or None)
+    cell.data_type, cell.number_format = "s" if text else "n", "@"
     return cell
 
 

@@ -133,6 +133,8 @@ class UsageStage:
                 self._loader.notes["Usages that kept their stored span, not the file’s"] += 1
 
     def _stored(self, word: int) -> dict[str, int]:
+        if word in self._loader.words.new:
+            return {}
         return dict(Usage.objects.filter(word=word).values_list("identifier", "id"))
 
 

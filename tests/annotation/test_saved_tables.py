@@ -125,7 +125,7 @@ def test_the_api_previews_maps_columns_and_then_imports(client_of, monkeypatch):
 
     upload = {"files": [SimpleUploadedFile("t.csv", GERMAN.encode())], "preview": True}
     first = finished("", upload, format="multipart")
-    assert "lacks the column" in first.result["problems"][0]
+    assert "columns are not recognised" in first.result["problems"][0]
     assert first.result["tables"][0]["columns"][2]["values"] == ["Auf der Bank"]
     second = finished(f"{first.pk}/", {"preview": True, "columns": COLUMNS})
     assert second.result["summary"][0] == "This would add 1 usage, 1 word."

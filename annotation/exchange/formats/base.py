@@ -1,10 +1,13 @@
+import json
+from collections import namedtuple
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.exchange.models import ListedPair
@@ -15,9 +18,8 @@ from lscd_site.annotation.models import WordGold
 from lscd_site.datasets.models import Project, Sense, Usage, Word
 from lscd_site.jobs.runner import Attempt
 
-USAGE_FIELDS = (
-    *("id", "identifier", "period_id", "context", "target", "sentence"),
-    *("pos", "date", "description", "extra"),
+Use: Any = namedtuple(
+    "Use", "id identifier period_id context target sentence pos date description extra"
 )
 
 
@@ -56,7 +58,12 @@ class Export:
     def usages(self, evidence: Evidence) -> list[Any]:
         """The evidence's usages in full, in the order in which they came."""
         rows = Usage.objects.filter(word=evidence.word).order_by("id")
-        return [u for u in rows.values_list(*USAGE_FIELDS, named=True) if u.id in evidence.index]
+        as_text = rows.values_list(*Use._fields[:-1], Cast("extra", TextField()))
+        return [
+            Use(*fields, {} if extra == "{}" else json.loads(extra))
+            for *fields, extra in as_text
+            if fields[0] in evidence.index
+        ]
 
     def senses(self, evidence: Evidence) -> dict[int, Sense]:
         """The evidence's senses in order, though the inventory may have been edited since."""

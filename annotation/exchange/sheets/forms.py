@@ -22,7 +22,7 @@ class ShareForm(forms.Form):
         super().__init__(*args, **options)
         if for_others:
             names = participants(study).order_by("username").values_list("username", "username")
-            self.fields["annotator"].choices = list(names)  # type: ignore[attr-defined]
+            self.fields["annotator"].choices = [("", _("Choose…")), *names]  # type: ignore[attr-defined]
         else:
             del self.fields["annotator"]
 
