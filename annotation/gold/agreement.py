@@ -39,13 +39,13 @@ def figures(words: list[dict[str, Any]]) -> dict[str, Any]:
 def of_word(evidence: Evidence, tallies: dict[str, Any]) -> dict[str, Any]:
     """A word's figures, with intervals for α and, where two annotators did the work, for κ."""
     found = figures([tallies])
-    if Task.PAIRS in found:
+    if found.get(Task.PAIRS, {}).get("shared"):
         ratings, pairs = evidence.graph.ratings(), evidence.graph.pairs
         found[Task.PAIRS] |= ends("kri_full", intervals.alpha(ratings, pairs, level="ordinal"))
         if len(couples := list(ratings.confusions())) == 1:
             kappa = intervals.kappa(ratings, couples[0], pairs, weights="linear")
             found[Task.PAIRS] |= ends("kappa_weighted", kappa)
-    if Task.SENSES in found:
+    if found.get(Task.SENSES, {}).get("shared"):
         ratings = sense_ratings(*sense_labels(evidence))
         found[Task.SENSES] |= ends("alpha", intervals.alpha(ratings, level="nominal"))
         if len(couples := list(ratings.confusions())) == 1:

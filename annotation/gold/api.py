@@ -19,7 +19,6 @@ from lscd_site.annotation.gold import (
     ranking,
     report,
     rulings,
-    sense_queries,
 )
 from lscd_site.annotation.gold.serializers import (
     ClusterNameSerializer,
@@ -101,7 +100,7 @@ class WordAPI(ProjectAPI):
         data: dict[str, Any] = queries.word_summary(names, word)
         if gold := queries.gold_of(word):
             identifiers = dict(word.usages.values_list("id", "identifier"))
-            data["presence"] = sense_queries.presence(names, gold)
+            data["presence"] = queries.presence_with_margins(names, gold)
             data["ids"] = {identifier: usage for usage, identifier in identifiers.items()}
             data["clusters"] = {identifiers[usage]: cluster for usage, cluster in gold.clusters}
             senses = names.senses[pk]

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from lscd_core.uncertainty import margins
 from lscd_site.annotation.gold import sense_queries
 from lscd_site.annotation.gold.refresh import stale
 from lscd_site.annotation.models import Depth, ProjectGold, WordGold
@@ -84,6 +85,14 @@ def grouping(change: dict[str, Any]) -> str:
 
 def pair_changes(names: Names, gold: WordGold) -> list[dict[str, Any]]:
     return [names.groupings(change) for change in gold.pairs["changes"]] if gold.pairs else []
+
+
+def presence_with_margins(names: Names, gold: WordGold) -> list[dict[str, Any]]:
+    """`margin` is the instances that would flip a presence, where it rests on counting them."""
+    rows = sense_queries.presence(names, gold)
+    counted = {n: row["count"] for n, row in enumerate(rows) if row["basis"] == "labels"}
+    flips = margins.presence(counted, minimum=names.project.min_instances)
+    return [row | {"margin": flips.get(n)} for n, row in enumerate(rows)]
 
 
 def word_summary(names: Names, word: Word) -> dict[str, Any]:

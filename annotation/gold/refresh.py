@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 
 import numpy as np
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 
 from lscd_core.arrays import Floats
 from lscd_core.graph import NOISE
@@ -16,7 +16,7 @@ from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.gold import agreement, breakdown, clusters, pairs, senses
 from lscd_site.annotation.gold.figures import interval_in
 from lscd_site.annotation.gold.tallies import studies_of, tally_word
-from lscd_site.annotation.models import Depth, ProjectGold, Task, WordGold
+from lscd_site.annotation.models import Depth, Judgment, ProjectGold, Task, WordGold
 from lscd_site.datasets.models import Period, Project, Word
 from lscd_site.jobs.runner import Attempt
 
@@ -37,6 +37,12 @@ def refresh(attempt: Attempt, project: Project, depth: Depth = Depth.FULL) -> in
     takes half the cores, and gives way as soon as new evidence comes.
     """
     words = list(stale(project.words.all(), depth))
+    _recompute(attempt, project, words, depth)
+    _store_totals(attempt, project)
+    return len(words)
+
+
+def _recompute(attempt: Attempt, project: Project, words: list[Word], depth: Depth) -> None:
     # Settings are read after the revisions: if they change now, the words are stale again.
     project.refresh_from_db()
     periods = list(project.periods.all())
@@ -62,17 +68,23 @@ def refresh(attempt: Attempt, project: Project, depth: Depth = Depth.FULL) -> in
             running[pool.submit(compute, depth, coincidences)] = evidence
             collect(number, threads)
         collect(len(words), 0)
-    _store_totals(attempt, project)
-    return len(words)
 
 
 def snapshots(attempt: Attempt, project: Project, step: str) -> Iterator[tuple[Evidence, WordGold]]:
     """Every word's evidence with the gold of exactly that evidence, though work goes on."""
-    refresh(attempt, project)
-    words, periods = list(project.words.all()), list(project.periods.all())
+    # Only clustering gains from threads. The other words are read once, as they are written.
+    paired = Exists(Judgment.objects.filter(word=OuterRef("pk"), task=Task.PAIRS))
+    _recompute(attempt, project, list(stale(project.words.filter(paired), Depth.FULL)), Depth.FULL)
+    words = list(project.words.all())
+    project.refresh_from_db()
+    periods = list(project.periods.all())
     for done, word in enumerate(words):
         attempt.progress(step, done, len(words))
-        yield snapshot(project, periods, word)
+        evidence, gold = snapshot(project, periods, word)
+        if gold._state.adding:
+            _store(attempt, evidence, gold)
+        yield evidence, gold
+    _store_totals(attempt, project)
 
 
 def snapshot(project: Project, periods: list[Period], word: Word) -> tuple[Evidence, WordGold]:

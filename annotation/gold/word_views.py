@@ -65,6 +65,8 @@ def word(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
     }
     if gold and gold.labels:
         context["sense_shares"] = charts.shares(names, groups.senses(names, gold))
+        rows = queries.presence_with_margins(names, gold)
+        context["close_calls"] = [row for row in rows if row["margin"] == 1]
     if gold and gold.pairs:
         context |= _graph(names, gold, clusters, ranking.change_in(gold.pairs, between))
     return render(request, "gold/word.html", context)

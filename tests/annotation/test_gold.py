@@ -79,3 +79,4 @@ def test_a_period_without_labels_is_unknown_and_not_a_loss(project, client_of):
     found = bank(project, client_of("researcher"))
     assert found["sense_changes"][0]["labels"] is None
     assert [row["present"] for row in found["presence"] if row["sense"] == "shore"] == [1, None]
+    assert [row["margin"] for row in found["presence"] if row["sense"] == "shore"] == [1, None]

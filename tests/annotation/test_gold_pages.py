@@ -120,6 +120,27 @@ def test_figures_are_svg_files_in_which_names_stay_text(project, client_of, tmp_
     }
 
 
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"clusters/opt/bat.csv": "identifier,cluster\na,0\nb,-1\nc,0"},
+        {"judgments.csv": HEADER + "a,b,x,0,bat\na,c,x,0,bat"},
+        {"judgments.csv": HEADER + "a,b,x,4,bat\na,b,y,4,bat"},
+    ],
+    ids=["unjudged", "all noise", "one pair"],
+)
+def test_a_bare_word_without_periods_has_all_its_pages(empty_project, client_of, more):
+    import_files(
+        empty_project, {"u.csv": "id,word,text\na,bat,bat\nb,bat,a bat\nc,bat,bats"} | more
+    )
+    call_command("gold", "test", "--check")
+    client, word = client_of("researcher"), empty_project.words.get()
+    page = word.get_absolute_url()
+    urls = [page, f"{page}graph/?colour=annotator", f"{page}graph/{word.usages.first().pk}/"]
+    urls += ["/projects/test/", "/projects/test/agreement/", f"{API}words/{word.pk}/clusters/"]
+    assert {client.get(url).status_code for url in urls} == {200}
+
+
 def test_pages_make_no_more_queries_for_more_data(empty_project, client_of):
     client, counts = client_of("researcher"), []
     for words, usages in (3, 4), (4, 8):
