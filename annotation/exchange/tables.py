@@ -2,12 +2,11 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 HEADER_WITHIN = 30
 MAX_COLUMNS, MAX_COLUMN_NAME = 2000, 200
@@ -55,9 +54,3 @@ def find_header(rows: Iterable[list[str]], score: Score) -> Header:
         if known == filled > 2:
             break
     return best
-
-
-def tables(source: Any, score: Score) -> nullcontext[list[Table]]:
-    from lscd_site.annotation.exchange.opening import tables_in
-
-    return nullcontext(tables_in(source, score))

@@ -2,7 +2,7 @@ from django.urls import path
 
 from lscd_site.annotation.exchange import api, views
 from lscd_site.annotation.exchange.sheets.api import FilledSheetAPI, SheetAPI
-from lscd_site.annotation.exchange.sheets.views import sheets
+from lscd_site.annotation.exchange.sheets.views import own_sheet, sheets
 
 PROJECT = "projects/<slug:slug>/"
 SHEET = f"{PROJECT}studies/<int:pk>/sheet/"
@@ -12,7 +12,8 @@ urlpatterns = [
     path(f"{PROJECT}import/<int:pk>/", views.preview, name="import-preview"),
     path(f"{PROJECT}import/catalogue/", views.catalogue, name="catalogue"),
     path(f"{PROJECT}export/", views.export, name="export"),
-    path(SHEET, sheets, name="sheets"),
+    path(SHEET, own_sheet, name="sheet"),
+    path(f"{PROJECT}studies/<int:pk>/sheets/", sheets, name="sheets"),
     path(f"api/{PROJECT}imports/", api.ImportsAPI.as_view(), name="api-imports"),
     path(f"api/{PROJECT}imports/<int:pk>/", api.PreviewAPI.as_view(), name="api-import"),
     path(f"api/{PROJECT}catalogue/", api.CatalogueAPI.as_view(), name="api-catalogue"),

@@ -1,12 +1,10 @@
 """The small tables that go with every format: the annotators, and the order of the periods."""
 
-from lscd_site.annotation.exchange.columns import ANNOTATOR, LEMMA, PERIOD
+from lscd_site.annotation.exchange.columns import PERIOD
 from lscd_site.annotation.exchange.formats.base import Export
 from lscd_site.annotation.exchange.loader import Loader
 from lscd_site.annotation.exchange.readers import Reader, Row, Stage, whole_number
 from lscd_site.annotation.exchange.writing import write_table
-
-__all__ = ["ANNOTATOR", "LEMMA", "PERIOD", "READERS", "write"]
 
 
 def read_annotator(loader: Loader, row: Row) -> None:

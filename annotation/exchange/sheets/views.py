@@ -13,6 +13,7 @@ from lscd_site.annotation.exchange.sheets import actions, reading
 from lscd_site.annotation.exchange.sheets.forms import FilledForm, ShareForm
 from lscd_site.annotation.models import Enrolment, Study
 from lscd_site.annotation.work import offline
+from lscd_site.annotation.work.queries import enrolment_in
 from lscd_site.datasets.access import project_view
 from lscd_site.datasets.models import Project, Role
 from lscd_site.errors import Refusal
@@ -22,9 +23,20 @@ _SIGNER = signing.Signer(salt="sheet-upload")
 
 
 @project_view(Role.ANNOTATOR)
+def own_sheet(request: HttpRequest, project: Project, pk: int) -> HttpResponseBase:
+    own = enrolment_in(project, user_of(request), pk)
+    return _page(request, project, own.study, own)
+
+
+@project_view(Role.RESEARCHER)
 def sheets(request: HttpRequest, project: Project, pk: int) -> HttpResponseBase:
-    study = get_object_or_404(project.studies, pk=pk)
-    own, step = actions.own_enrolment(project, user_of(request), study), request.POST.get("step")
+    return _page(request, project, get_object_or_404(project.studies, pk=pk), None)
+
+
+def _page(
+    request: HttpRequest, project: Project, study: Study, own: Enrolment | None
+) -> HttpResponseBase:
+    step = request.POST.get("step")
     posted = request.POST if step in ("download", "release") else None
     share = ShareForm(posted, study=study, for_others=not own)
     upload = FilledForm(request.POST, request.FILES) if step == "preview" else FilledForm()
