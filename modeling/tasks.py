@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy as _
 from lscd_site.jobs.models import Job
 from lscd_site.jobs.registry import job
 from lscd_site.jobs.runner import Attempt
-from lscd_site.modeling.library import refusing
 
 
 def _page(job: Job, slug: str) -> str:
@@ -19,7 +18,6 @@ def _page(job: Job, slug: str) -> str:
 
 
 @job("run", _("Model run"), queue="models", link=_page)
-@refusing()
 def run_model(attempt: Attempt, run: int) -> dict[str, Any]:
     from lscd_site.modeling.runs import execution
 
@@ -27,7 +25,6 @@ def run_model(attempt: Attempt, run: int) -> dict[str, Any]:
 
 
 @job("rescore", _("Scoring runs again"), link=_page)
-@refusing()
 def rescore(attempt: Attempt) -> dict[str, Any]:
     from lscd_site.modeling.runs import execution
 
@@ -35,7 +32,6 @@ def rescore(attempt: Attempt) -> dict[str, Any]:
 
 
 @job("predictions", _("Scoring uploaded predictions"), link=_page)
-@refusing()
 def score_predictions(attempt: Attempt, **upload: Any) -> dict[str, Any]:
     from lscd_site.modeling.runs import uploads
 
@@ -43,7 +39,6 @@ def score_predictions(attempt: Attempt, **upload: Any) -> dict[str, Any]:
 
 
 @job("train", _("Training a model"), queue="models", link=_page)
-@refusing()
 def train(attempt: Attempt, model: int) -> dict[str, Any]:
     from lscd_site.modeling.training import execution
 

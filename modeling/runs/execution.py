@@ -34,6 +34,7 @@ NETWORK_PACKAGES = ("torch", "transformers", "tokenizers")
 SCORE_FIELDS = ("score", "scored", "gold_key", "gold_revision", "report", "resamples", "by_word")
 
 
+@library.refusing()
 def execute(attempt: Attempt, pk: int) -> dict[str, Any]:
     if not (run := Run.objects.filter(pk=pk).first()):
         raise Refusal(_("The run was deleted."))

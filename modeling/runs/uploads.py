@@ -18,7 +18,7 @@ from lscd_site.annotation.exchange.sources import Source
 from lscd_site.annotation.exchange.tables import column_key
 from lscd_site.errors import Refusal
 from lscd_site.jobs.runner import Attempt, Superseded
-from lscd_site.modeling import source
+from lscd_site.modeling import library, source
 from lscd_site.modeling.engine.data import Dataset
 from lscd_site.modeling.engine.tasks import TASKS
 from lscd_site.modeling.models import Run
@@ -28,6 +28,7 @@ from lscd_site.modeling.working import Reporter
 CHANGES = ("NC", "SA", "SR", "SA,SR")
 
 
+@library.refusing()
 def score(
     attempt: Attempt, path: str, task: str, name: str, selection: dict[str, Any], upload: str = ""
 ) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from lscd_site.modeling.runs import actions, execution
 from lscd_site.modeling.working import Reporter, vector_cache
 
 
+@library.refusing()
 def train(attempt: Attempt, pk: int) -> dict[str, Any]:
     if not (model := TrainedModel.objects.filter(pk=pk).first()):
         raise Refusal(_("The model was deleted."))
