@@ -156,6 +156,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "LSCD Workbench",
     "VERSION": version("lscd-workbench"),
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],  # Enumerations stay inline: several are called `task`.
 }
 
 LOGGING = {

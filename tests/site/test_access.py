@@ -9,8 +9,17 @@ from rest_framework.test import APIClient
 
 from tests.site.routes import example, routes
 
-PUBLIC = {"healthz", "api-schema", "login", "logout", "setup", "join", "forgotten", "reset"}
-FOR_ANNOTATORS = {"project", "label", "api-turn", "api-history"}
+PUBLIC = {
+    *("healthz", "api-schema", "login", "logout", "setup", "join", "forgotten", "reset", "crowd")
+}
+FOR_ANNOTATORS = {
+    *("project", "label", "api-turn", "api-history", "api-report"),
+    *("consent", "tutorial", "api-consent", "api-tutorial"),
+    *("sheets", "api-sheet", "api-sheet-answers"),
+    *("concordance", "api-concordance", "api-concordance-undo"),
+    *("presence-sheets", "presence-sheet", "api-presence-sheets", "api-presence-sheet"),
+    "api-presence-sheet-usages",
+}
 """Each of these shows an annotator only their own work. Anything else must refuse them."""
 METHODS = ("get", "post", "put", "patch", "delete")
 
