@@ -74,7 +74,7 @@ def timeline(names: Names, gold: WordGold | None) -> dict[str, Any] | None:
             change
             | names.groupings(change)
             | {
-                s: [inventory[pk] for pk in change[s] if pk in inventory]
+                s: [inventory[pk] for pk in inventory if pk in change[s]]
                 for s in ("gained", "lost")
             }
             for change in gold.senses["changes"]

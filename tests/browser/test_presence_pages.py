@@ -52,7 +52,7 @@ def test_from_the_task_to_the_evidence(empty_project, page_of, client_of):
 
     judge = page_of("adjudicator", viewport=PHONE)
     judge.goto("/projects/test/presence/")
-    judge.get_by_role("link", name="bank, 2000: money").click()
+    judge.get_by_role("link", name="bank, 2000, sense money").click()
     expect(judge.get_by_text("annotator1: money")).to_have_count(5)
     card(judge, "row").get_by_role("button", name="Present").click()
     expect(judge.get_by_text("Find more, or give a reason.")).to_be_visible()

@@ -16,7 +16,7 @@ from lscd_site.annotation.gold import sense_queries
 from lscd_site.annotation.gold.senses import wic_pairs
 from lscd_site.annotation.kinds.senses import answer
 from lscd_site.annotation.models import Task, WordGold
-from lscd_site.datasets.models import Sense, Usage
+from lscd_site.datasets.models import Usage
 
 INSTANCES = ["identifier", "lemma", "grouping", "sense", "context", "indexes_target_token"]
 TABLES = {
@@ -58,9 +58,7 @@ class _WordRows:
 
     def __init__(self, export: Export, evidence: Evidence, gold: WordGold) -> None:
         self.export, self.evidence, self.gold = export, evidence, gold
-        # The inventory may have been edited since the export began, or since the word was read.
-        known = Sense.ever.filter(word=evidence.word).in_bulk()
-        self.senses = export.names.senses[evidence.word.pk] = {s: known[s] for s in evidence.senses}
+        self.senses = export.names.senses[evidence.word.pk] = export.senses(evidence)
         self.keys: dict[Any, str] = {pk: sense.key for pk, sense in self.senses.items()}
 
     def inventory(self) -> Rows:
