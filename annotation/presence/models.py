@@ -91,7 +91,8 @@ class Mark(Staged):
 
     @classmethod
     def of_word(cls, project: Project, word: Word | int) -> list[Said]:
-        return cls.current(project, [word])
+        marked = cls.with_staged.filter(word=word).exists()  # Far cheaper than `current`.
+        return cls.current(project, [word]) if marked else []
 
 
 def sense_ends(words: Any) -> dict[int, int | None]:

@@ -160,6 +160,8 @@ def test_a_presence_only_dataset(empty_project, client_of, tmp_path):
     ("row", "cause"),
     [
         ("bank,1900,row,maybe,,", "row 3: “maybe” under “present” is not 1"),
+        ("bank,NA,row,1,,", "row 3: the period is “NA”, which stands for a missing value"),
+        ("bank,1900,#REF!,1,,", "row 3: the sense is “#REF!”"),
         ("bank,1900,shore,0,,", "row 3: an earlier row says the opposite"),
         ("bank,1900,row,1,x,new1", "row 3: the proof “new1” is a usage from another period"),
         ("bank,1900,row,1,x,old1|lost", "row 3: no usage of this word has the identifier “lost”"),

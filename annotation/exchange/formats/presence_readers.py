@@ -8,7 +8,7 @@ from itertools import batched
 from django.db.models import Max
 
 from lscd_site.annotation.exchange.columns import ANNOTATOR, LEMMA, PERIOD
-from lscd_site.annotation.exchange.formats.sense_cells import SENSE, sense_key, split
+from lscd_site.annotation.exchange.formats.sense_cells import SENSE, name_in, sense_key, split
 from lscd_site.annotation.exchange.labels import UNNAMED
 from lscd_site.annotation.exchange.loader import Loader
 from lscd_site.annotation.exchange.problems import Problem, Where
@@ -97,7 +97,7 @@ class PresenceStage:
         for said in (said for said in given if said.who):
             stage(said)
         marked = {(said.period, said.sense) for said in given if said.who}
-        staged = (Said(*(getattr(m, name, "") for name in Said._fields)) for m in new)
+        staged = (Said._make(getattr(m, name, "") for name in Said._fields) for m in new)
         standing = {
             (m.period_id, m.sense_id, None if m.decision else m.annotator_id): m
             for m in [*Mark.of_word(loader.project, word), *staged]
@@ -118,7 +118,7 @@ class PresenceStage:
                 stage(said)
         return new
 
-    def _mark(self, word: int, said: Statement, periods: dict[int, int | None]) -> Mark:
+    def _mark(self, word: int, said: Statement, periods: dict[int, int]) -> Mark:
         loader = self._loader
         proof = {loader.usages.id_of(word, name): name for name in said.proof}
         for usage, name in proof.items():
@@ -142,12 +142,12 @@ def _present(cell: str, column: str) -> bool | None:
 
 
 def read_presence(loader: Loader, row: Row) -> None:
-    word, key = loader.words.get(row.need("word")), sense_key(row.need("sense"))
+    word, key = loader.words.get(row.need("word")), sense_key(name_in(row, "sense"))
     if row["gloss"]:
         loader.describe_sense(word, key, row["gloss"], {})
     said = Statement(
         row.where,
-        loader.periods.get(row.need("period")),
+        loader.periods.get(name_in(row, "period")),
         loader.senses(word).get(key),
         _present(row["present"], "present"),
         who=row["adjudicator"] or row["annotator"],

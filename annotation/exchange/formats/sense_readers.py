@@ -13,6 +13,7 @@ from lscd_site.annotation.exchange.formats.sense_cells import (
     SENSE,
     answer_in,
     is_plain,
+    name_in,
     sense_key,
     split,
 )
@@ -103,7 +104,7 @@ def read_instance(loader: Loader, row: Row) -> None:
         word=word,
         lemma=row["word"],
         identifier=identifier,
-        period=row["period"],
+        period=row["period"] and name_in(row, "period"),
         context=context,
         target=row["span"] or _span(row),
         **{field: row[field] for field in DETAILS},
@@ -143,14 +144,14 @@ def read_rating(loader: Loader, row: Row) -> None:
     word, name = loader.known_word(row.need("word")), row.need("id")
     if not 0 <= (value := whole_number(row.need("rating"), "rating")) <= 4:
         raise Problem(f"the rating {value} is not 1 to 4, or 0 for cannot decide")
-    sense = loader.senses(word).get(sense_key(row.need("sense")))
+    sense = loader.senses(word).get(sense_key(name_in(row, "sense")))
     who, comment = row["annotator"], row["comment"]
     loader.labels.add(Label(row.where, Task.RATINGS, word, (name,), who, value, sense, comment))
     loader.part(InstanceSenses).rated[word].add(name)
 
 
 def read_sense(loader: Loader, row: Row) -> None:
-    word, key = loader.words.get(row.need("word")), sense_key(row.need("sense"))
+    word, key = loader.words.get(row.need("word")), sense_key(name_in(row, "sense"))
     extra = presence_readers.read_period_columns(loader, row, word, key)
     fields = {name: row[name] for name in DESCRIPTION}
     fields["examples"] = "\n".join(split(row["examples"]))
