@@ -129,9 +129,10 @@ def test_figures_are_svg_files_in_which_names_stay_text(project, client_of, tmp_
     ],
     ids=["unjudged", "all noise", "one pair"],
 )
-def test_a_bare_word_without_periods_has_all_its_pages(empty_project, client_of, more):
+def test_a_bare_word_with_one_period_has_all_its_pages(empty_project, client_of, more):
     import_files(
-        empty_project, {"u.csv": "id,word,text\na,bat,bat\nb,bat,a bat\nc,bat,bats"} | more
+        empty_project,
+        {"u.csv": "id,word,period,text\na,bat,1,bat\nb,bat,1,a bat\nc,bat,1,bats"} | more,
     )
     call_command("gold", "test", "--check")
     client, word = client_of("researcher"), empty_project.words.get()
