@@ -5,7 +5,6 @@ from django.db import connection, transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from lscd_site.annotation.inventory import relabelling
 from lscd_site.annotation.kinds.fates import Fates
 from lscd_site.annotation.models import Decision, Judgment, Task
 from lscd_site.datasets.models import Word
@@ -16,6 +15,8 @@ class _SendBack:
     word_id: int
 
     def __call__(self) -> None:
+        from lscd_site.annotation.inventory import relabelling  # Loads numpy: not at start-up.
+
         relabelling.send_back(Word.objects.get(pk=self.word_id))
 
 
