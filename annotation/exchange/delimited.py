@@ -30,7 +30,7 @@ _CHUNK = 2**16
 _FENCE = ["```"]
 """Ends a table that was pasted from Markdown."""
 
-csv.field_size_limit(MAX_LINE)
+csv.field_size_limit(MAX_LINE + _CHUNK)
 
 
 def table(source: Source, score: Score) -> Table:

@@ -38,6 +38,7 @@ class ColumnsForm(forms.Form):
 
     def _add(self, column: dict[str, Any], kind: str | None) -> forms.BoundField:
         name, initial = f"column{len(self.fields)}", self._before.get(column["name"], "")
+        by_name: Any
         if initial:
             by_name = _("What its name says")
         elif column["read_as"]:

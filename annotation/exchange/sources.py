@@ -16,8 +16,8 @@ MAX_UNPACKED_BYTES = 8 * 1024**3
 MAX_FILES = 100_000
 TEXT_SUFFIXES = {".csv", ".tsv", ".tab", ".txt"}
 WORKBOOK_SUFFIXES = {".xlsx", ".xls", ".ods"}
-NOT_DATA = {"__MACOSX", "stats", "graphs", "plots", "guidelines"}
-"""Folders of a dataset that hold no usages or labels. Published statistics are never a source."""
+NOT_DATA = {"__MACOSX", "data_joint", "stats", "graphs", "plots", "guidelines"}
+"""Folders of a dataset without usages or labels of their own. Published statistics are never a source."""
 
 
 @dataclass(frozen=True)

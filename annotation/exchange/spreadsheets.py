@@ -53,7 +53,7 @@ def usage_cell(sheet: Any, segments: list[str]) -> Cell:
         if text := text if text.strip() or not text else "\u200b" + text + "\u200b":
             runs.append(TextBlock(_BOLD, text) if number % 2 else text)
     cell = WriteOnlyCell(sheet)
-    cell.value = CellRichText(runs)  # type: ignore[assignment]
+    cell.value = CellRichText(runs)
     return cell
 
 

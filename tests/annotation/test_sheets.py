@@ -113,6 +113,14 @@ def test_senses_go_by_their_keys_though_the_inventory_is_reordered(project, cast
     assert list(stored) == [("shore", 1), (None, 2), (None, 4)]
 
 
+def test_a_sheet_of_ratings_shows_the_sense_to_rate(project, cast, client_of):
+    study, client = open_study(project, design="usages", task="ratings"), client_of("annotator1")
+    content = download(client, study)
+    gloss = openpyxl.load_workbook(io.BytesIO(content))["Items"]["D2"].value
+    upload(client, study, filled(content, [3]))
+    assert Judgment.objects.values_list("sense__gloss", "value").get() == (gloss, 3)
+
+
 def test_a_stray_cell_far_out_is_refused_before_it_is_loaded(study, client_of):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = "x"

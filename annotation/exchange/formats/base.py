@@ -18,7 +18,7 @@ from lscd_site.annotation.models import WordGold
 from lscd_site.datasets.models import Project, Sense, Usage, Word
 from lscd_site.jobs.runner import Attempt
 
-Use: Any = namedtuple(
+Use = namedtuple(
     "Use", "id identifier period_id context target sentence pos date description extra"
 )
 
@@ -60,7 +60,7 @@ class Export:
         rows = Usage.objects.filter(word=evidence.word).order_by("id")
         as_text = rows.values_list(*Use._fields[:-1], Cast("extra", TextField()))
         return [
-            Use(*fields, {} if extra == "{}" else json.loads(extra))
+            Use._make([*fields, {} if extra == "{}" else json.loads(extra)])
             for *fields, extra in as_text
             if fields[0] in evidence.index
         ]

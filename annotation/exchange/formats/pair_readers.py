@@ -73,8 +73,9 @@ class PairTableReader(Reader):
         years = [_YEARS.search(table.header[found[f"sentence{n}"]]) for n in "12"]
         periods = [re.sub(r"\s*[-–_]\s*", "-", year[0]) for year in years if year]
         defaults = dict(zip("12", periods if len(set(periods)) == 2 else "12", strict=True))
-        if people := [field.removeprefix(BY) for field in found if field.startswith(BY)]:
-            remark = f"Annotators’ columns: {', '.join(people[:30])}."
+        if "judgment" not in found:
+            people = [field.removeprefix(BY) for field in found if field.startswith(BY)]
+            remark = f"Annotators’ columns: {', '.join(people[:30]) or 'none, so no judgments'}."
             loader.remarks += [remark] * (remark not in loader.remarks)
 
         def read(row: Row) -> None:

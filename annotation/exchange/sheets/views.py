@@ -1,4 +1,5 @@
 import io
+from typing import Any
 
 from django.contrib import messages
 from django.core import signing
@@ -40,7 +41,13 @@ def _page(
     posted = request.POST if step in ("download", "release") else None
     share = ShareForm(posted, study=study, for_others=not own)
     upload = FilledForm(request.POST, request.FILES) if step == "preview" else FilledForm()
-    context = {"project": project, "study": study, "own": own, "share": share, "upload": upload}
+    context: dict[str, Any] = {
+        "project": project,
+        "study": study,
+        "own": own,
+        "share": share,
+        "upload": upload,
+    }
     try:
         if share.is_valid():
             with refusals(share):
