@@ -17,7 +17,7 @@ MAX_FILES = 100_000
 TEXT_SUFFIXES = {".csv", ".tsv", ".tab", ".txt"}
 WORKBOOK_SUFFIXES = {".xlsx", ".xls", ".ods"}
 NOT_DATA = {"__MACOSX", "data_joint", "stats", "graphs", "plots", "guidelines"}
-"""Folders of a dataset without usages or labels of their own. Published statistics are never a source."""
+"""Folders without usages or labels of their own. Published statistics are never a source."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
@@ -34,7 +33,8 @@ class UsageStage:
         """A word's identifiers with their ids."""
         self._new: list[tuple] = []
         self._repeated: list[tuple[Where, tuple]] = []
-        self._copies: Counter[int] = Counter()
+        self._copies: dict[int, int] = {}
+        self._last_stored: dict[int, int] = {}
 
     def add(
         self,
@@ -81,8 +81,11 @@ class UsageStage:
     def name(self, word: int, period: str, context: str) -> str:
         """An identifier for a row without one: the same at every import, and new for a repeat."""
         stem = digest(period, context)
-        self._copies[key := hash((word, stem))] += 1
-        return stem if self._copies[key] == 1 else f"{stem}-{self._copies[key]}"
+        if (pk := self.known(word).get(stem)) is None:
+            return stem  # Only names that come again are counted, which saves much memory.
+        key, was_stored = hash((word, stem)), REFUSED < pk <= self._last_stored.get(word, 0)
+        copy = self._copies[key] = self._copies.get(key, 0 if was_stored else 1) + 1
+        return stem if copy == 1 else f"{stem}-{copy}"
 
     def id_of(self, word: int, identifier: str) -> int:
         """Call after `flush`."""
@@ -135,7 +138,9 @@ class UsageStage:
     def _stored(self, word: int) -> dict[str, int]:
         if word in self._loader.words.new:
             return {}
-        return dict(Usage.objects.filter(word=word).values_list("identifier", "id"))
+        stored = dict(Usage.objects.filter(word=word).values_list("identifier", "id"))
+        self._last_stored[word] = max(stored.values(), default=0)
+        return stored
 
 
 def digest(period: str, context: str) -> str:

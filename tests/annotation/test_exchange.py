@@ -69,6 +69,14 @@ def test_importing_again_changes_nothing(empty_project, files):
     assert (rows_stored(), Word.objects.get().revision) == before
 
 
+def test_repeats_without_identifiers_are_added_only_beyond_those_stored(empty_project):
+    for copies in (1, 3, 2):
+        import_files(
+            empty_project, {"table.csv": "word,period,text\n" + "a,1,a\nA,1,b a\n" * copies}
+        )
+    assert Usage.objects.count() == 6
+
+
 def test_every_problem_is_reported_by_file_and_row_and_nothing_changes(project):
     before = rows_stored()
     uses = USES + "null\t2\tc\tshort\t9:12\t\nnull\t2\ta\tanother text\t\t\n"
