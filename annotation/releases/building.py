@@ -37,6 +37,11 @@ from lscd_site.jobs.runner import Attempt
 
 type Manifest = dict[str, Any]
 
+STUDY_FIELDS = (
+    *("name", "task", "design", "size", "seed", "per_item"),
+    *("consent", "warning", "pass_mark", "check_every", "repeat_every"),
+)
+
 
 def build(attempt: Attempt, project: Project, options: Options, folder: Path) -> Manifest:
     refresh(attempt, project)
@@ -147,10 +152,7 @@ def _write_guidelines(frozen: Frozen) -> list[dict[str, Any]]:
         path = frozen.folder / "guidelines" / f"study-{number}.md"
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(text.encode())
-        design = {
-            name: getattr(study, name)
-            for name in ("name", "task", "design", "size", "seed", "per_item")
-        }
+        design = {name: getattr(study, name) for name in STUDY_FIELDS}
         studies.append(design | {"guidelines": f"guidelines/{path.name}"})
     return studies
 

@@ -186,6 +186,8 @@ def _difference(
 
 def _shown(value: Any) -> str:
     match value:
+        case None:
+            return _("no value")
         case bool():
             return _("yes") if value else _("no")
         case int():

@@ -13,7 +13,7 @@ from lscd_site.annotation.releases import credit, queries, tables
 from lscd_site.annotation.releases.cleaning import explained
 from lscd_site.annotation.releases.layout import PARTS, TABLES, table_path
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|#&~]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)]")
+_MARKUP = re.compile(r"[\\`*\[\]<>|#&~]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)](?= )")
 
 
 def text(manifest: dict[str, Any], folder: Path) -> str:

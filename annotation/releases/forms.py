@@ -62,7 +62,7 @@ class ReleaseForm(forms.Form):
         help_text=_("From 0 to 1. Noise is usages on which annotators mostly could not decide."),
         required=False,
     )
-    without = forms.ModelMultipleChoiceField(
+    without: forms.Field = forms.ModelMultipleChoiceField(
         None,
         label=_("Words to leave out"),
         to_field_name="lemma",
@@ -96,14 +96,15 @@ class ReleaseForm(forms.Form):
     def options(self) -> Options:
         data = self.cleaned_data
         authors = [line.strip() for line in data["authors"].splitlines() if line.strip()]
-        return Options(**data | {"authors": authors, "without": [w.lemma for w in data["without"]]})
+        lists: dict[str, Any] = {"authors": authors, "without": [w.lemma for w in data["without"]]}
+        return Options(**data | lists)
 
 
 class CompareForm(forms.Form):
-    old = forms.ModelChoiceField(
+    old: forms.Field = forms.ModelChoiceField(
         None, label=_("From version"), to_field_name="name", empty_label=None
     )
-    new = forms.ModelChoiceField(
+    new: forms.Field = forms.ModelChoiceField(
         None, label=_("To version"), to_field_name="name", empty_label=None
     )
 

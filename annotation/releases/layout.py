@@ -107,7 +107,11 @@ TABLES = {
         identifier2=_text("The other usage of a pair"),
         grouping=_text("The period in which a sense's presence was marked"),
         sense=_text("The sense that was chosen, rated or marked"),
-        value=_whole("For pairs and ratings 1 to 4, or 0 for cannot decide; for presence 1 or 0"),
+        value=_whole(
+            "For pairs and ratings 1 to 4, or 0 for cannot decide. For senses 1 for this sense, 2 "
+            "for one of several (a row each), 3 for ambiguous, 4 for none of the senses, or 0 for "
+            "cannot decide. For presence 1 or 0"
+        ),
         annotator=_text("A person's pseudonym, or a model's name"),
         by_model=_whole("1 if a model gave the label"),
         decision=_whole("1 if it is an adjudicator's decision, which replaces the others"),

@@ -9,8 +9,8 @@ import numpy as np
 
 from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.gold import queries, sense_queries
+from lscd_site.annotation.kinds.senses import named
 from lscd_site.annotation.models import Task, WordGold
-from lscd_site.annotation.presence.models import Mark
 from lscd_site.annotation.releases.cleaning import quality
 from lscd_site.annotation.releases.frozen import Frozen
 from lscd_site.annotation.releases.layout import TABLES
@@ -89,19 +89,16 @@ def _pairs(evidence: Evidence, usages: Rows) -> Rows:
 def _judgments(frozen: Frozen, evidence: Evidence) -> Rows:
     keys, names = _sense_keys(frozen, evidence), evidence.identifiers
 
-    def given(row: Any, **cells: Any) -> dict[str, Any]:
+    def given(row: Any, sense: int | None, **cells: Any) -> dict[str, Any]:
         who = frozen.annotator(row.annotator_id)
         by_model = int(frozen.annotators[row.annotator_id][1])
         about = {"identifier1": None, "identifier2": None, "grouping": None}
-        return (
-            about
-            | cells
-            | {"sense": keys.get(row.sense_id), "annotator": who, "by_model": by_model}
-        )
+        return about | cells | {"sense": keys.get(sense), "annotator": who, "by_model": by_model}
 
     labels = [
         given(
             row,
+            sense,
             task=row.task,
             identifier1=names[row.usage_id],
             identifier2=names.get(row.other_id),
@@ -110,16 +107,18 @@ def _judgments(frozen: Frozen, evidence: Evidence) -> Rows:
         )
         for decision, rows in enumerate([evidence.judgments, evidence.decisions.values()])
         for row in rows
+        for sense in named(row) or [row.sense_id]
     ]
     return labels + [
         given(
             mark,
+            mark.sense_id,
             task="presence",
             grouping=frozen.names.periods[mark.period_id],
             value=int(mark.present),
             decision=int(mark.decision),
         )
-        for mark in Mark.of_word(frozen.project, evidence.word)
+        for mark in evidence.marks
         if mark.present is not None
     ]
 

@@ -2,17 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby, product
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from lscd_core import senses
 from lscd_site.annotation.exchange.writing import FileNames
 from lscd_site.annotation.releases import tables
 from lscd_site.annotation.releases.layout import PARTS, SPLITS
 
-WIC_LABELS = {1: "F", 4: "T"}
 _TOKEN = re.compile(r"[^\s.,;:!?()\[\]\"“”«»]+|\S")
+
+
+class Pair(NamedTuple):
+    lemma: str
+    one: tuple[str, int, int]
+    two: tuple[str, int, int]
+    same: bool
 
 
 def write_semeval(folder: Path) -> None:
@@ -36,31 +44,39 @@ def write_semeval(folder: Path) -> None:
         _write(place / "truth" / "graded.txt", ([lemma, graded] for lemma, _, graded in words))
 
 
-def write_wic(folder: Path) -> dict[str, int]:
-    """Only the ends of the scale are clear cases. Returns the number of pairs by split."""
-    counts = {}
-    for split in SPLITS:
-        if labels := [[WIC_LABELS[row["relatedness"]]] for row in _clear_pairs(folder, split)]:
-            _write(folder / "wic" / f"{split}.gold.txt", labels)
-            _write(folder / "wic" / f"{split}.data.txt", map(_wic, _clear_pairs(folder, split)))
-            counts[split] = len(labels)
-    return counts
+def write_wic(folder: Path) -> dict[str, dict[str, int]]:
+    """Returns the number of pairs, by kind of gold and split."""
+    counts: dict[str, dict[str, int]] = defaultdict(dict)
+    for (kind, pairs), split in product({"pairs": _judged, "senses": _drawn}.items(), SPLITS):
+        if labels := [["T" if pair.same else "F"] for pair in pairs(folder, split)]:
+            _write(folder / "wic" / kind / f"{split}.gold.txt", labels)
+            _write(folder / "wic" / kind / f"{split}.data.txt", map(_wic, pairs(folder, split)))
+            counts[kind][split] = len(labels)
+    return dict(counts)
 
 
-def _clear_pairs(folder: Path, split: str) -> Iterable[dict[str, Any]]:
-    return (
-        row
-        for row in tables.read(folder, "pairs", split)
-        if row["relatedness"] in WIC_LABELS and None not in (row["start1"], row["start2"])
-    )
+def _judged(folder: Path, split: str) -> Iterator[Pair]:
+    """Only the ends of the scale are clear cases."""
+    for row in tables.read(folder, "pairs", split):
+        if row["relatedness"] in (1, 4) and None not in (row["start1"], row["start2"]):
+            one, two = ((row[f"context{n}"], row[f"start{n}"], row[f"end{n}"]) for n in "12")
+            yield Pair(row["lemma"], one, two, row["relatedness"] == 4)
 
 
-def _wic(row: dict[str, Any]) -> list[str]:
-    (first, one), (second, two) = (
-        _tokenized(row[f"context{n}"], row[f"start{n}"], row[f"end{n}"]) for n in "12"
-    )
-    pos = {"_nn": "N", "_vb": "V"}.get(row["lemma"][-3:], "-")
-    return [row["lemma"], pos, f"{first}-{second}", one, two]
+def _drawn(folder: Path, split: str) -> Iterator[Pair]:
+    """Pairs of sense-labelled usages, drawn within the split."""
+    for lemma, rows in groupby(tables.read(folder, "usages", split), itemgetter("lemma")):
+        usages = [row for row in rows if row["sense"] and row["start"] is not None]
+        labels = [row["sense"] for row in usages]
+        texts = list(map(itemgetter("context", "start", "end"), usages))
+        for a, b in senses.wic_pairs(labels, limit=min(len(labels), senses.MAX_WIC_PAIRS)):
+            yield Pair(lemma, texts[a], texts[b], labels[a] == labels[b])
+
+
+def _wic(pair: Pair) -> list[str]:
+    (first, one), (second, two) = _tokenized(*pair.one), _tokenized(*pair.two)
+    pos = {"_nn": "N", "_vb": "V"}.get(pair.lemma[-3:], "-")
+    return [pair.lemma, pos, f"{first}-{second}", one, two]
 
 
 def _tokenized(context: str, start: int, end: int) -> tuple[int, str]:

@@ -81,7 +81,7 @@ def _by_word(
     words = {
         w: name for family, name in zip(families.values(), chosen, strict=True) for w in family
     }
-    usages = {}
+    usages: dict[tuple[str, str], str] = {}
     for group in duplicates:
         last = max((words[member.lemma] for member in group), key=SPLITS.index)
         usages |= {m[:2]: last if words[m.lemma] == last else UNASSIGNED for m in group}

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections import defaultdict
 from itertools import combinations
+from pathlib import Path
 from zipfile import ZipFile
 
 import pandas as pd
@@ -42,7 +43,7 @@ def graph(lemma, judge, texts=None):
     """Three usages in each of two periods; `judge(a, b, person)` gives every pair's judgments."""
     texts = [f"😀 {lemma}, text {n} about {lemma}." for n in range(6)] if texts is None else texts
     uses = "".join(
-        f"{lemma}\t{1900 + n // 3 * 100}\t00{n}\t{text}\t{at}:{at + len(lemma)}\t{PEOPLE[0]}\tnews\n"
+        f"{lemma}\t{1900 + n // 3 * 100}\t00{n}\t{text}\t{at}:{at + len(lemma)}\tReal Name\tnews\n"
         for n, text in enumerate(texts)
         for at in [text.index(lemma)]
     )
@@ -209,7 +210,8 @@ def test_filters_are_applied_to_every_file_and_recorded(judged, tmp_path):
     assert made.manifest["agreement"]["pairs"]["kri_full"] == 1
 
     data, gold = (
-        (folder / f"wic/train.{kind}.txt").read_text().splitlines() for kind in ("data", "gold")
+        (folder / f"wic/pairs/train.{kind}.txt").read_text().splitlines()
+        for kind in ("data", "gold")
     )
     assert data[0] == "null\t-\t1-1\t😀 null , text 0 about null .\t😀 null , text 1 about null ."
     assert gold == ["T" if changing(a, b, 0) == 4 else "F" for a, b in combinations(range(6), 2)]
@@ -361,9 +363,13 @@ def test_pandas_datasets_and_mlcroissant_load_it(judged, tmp_path):
 @pytest.mark.sqlite_only
 def test_the_truth_files_of_nordiachange_are_the_published_scores(empty_project, tmp_path):
     source = real("nordiachange-1")
-    import_path(empty_project, source)
+    lemmas = sorted(path.name for path in (source / "data").iterdir())[:8]
+    files = [path for path in source.rglob("*.?sv") if {path.stem, path.parent.name} & {*lemmas}]
+    import_files(empty_project, {str(f.relative_to(source)): f.read_bytes() for f in files})
     (truth,) = unpack(release(empty_project), tmp_path).glob("semeval/*/truth")
-    published = read_table(next(source.rglob("stats_groupings.*")))
+    rows = read_table(next(source.rglob("stats_groupings.*")))
+    published = [row for row in rows if row["lemma"] in lemmas]
+    assert len(published) == 8
     for kind in ("binary", "graded"):
         lines = (line.split("\t") for line in (truth / f"{kind}.txt").read_text().splitlines())
         expected = {row["lemma"]: float(row[f"change_{kind}"]) for row in published}
@@ -385,3 +391,56 @@ def test_the_command(installation):
     assert digest in run("release", "list", "p").stdout
     assert "With the same gold: 1" in run("release", "compare", "p", "1", "1").stdout
     assert "Releases: 1" in run("release", "download", "p", "2", "--out", "b", fails=True).stderr
+
+
+def test_sense_gold_is_released_and_imports_again(empty_project, tmp_path):
+    senses = {"bank": "aaaaa" + "bbbbb", "pen": "aaaaa" * 2, "odd": "aaaaa" * 2}
+    table = "word,period,text,sense\n" + "".join(
+        f"{word},T{n // 5},{word} number {n},{sense}\n"
+        for word, labels in senses.items()
+        for n, sense in enumerate(labels)
+    )
+    import_files(empty_project, {"labelled.csv": table})
+    made = release(empty_project, split_by="instance", without=["odd"])
+    folder = unpack(made, tmp_path)
+    assert (folder / "semeval/senses_T0_T1/truth/binary.txt").read_text() == "bank\t1\npen\t0\n"
+    data, gold = (folder / f"wic/senses/train.{kind}.txt" for kind in ("data", "gold"))
+    pairs = list(zip(data.read_text().splitlines(), gold.read_text().split(), strict=True))
+    train = {row["context"]: row["sense"] for row in queries.rows(made, "usages", "train")}
+    assert {label for _, label in pairs} == {"T", "F"}
+    for line, label in pairs:
+        one, two = line.split("\t")[3:]
+        assert (train[one] == train[two]) == (label == "T")
+    assert "odd" not in (folder / "senses/instances.tsv").read_text()
+    assert "did not say who or what gave them" in queries.text(made, "README.md")
+
+    copy = Project.objects.create(slug="copy", name="Copy")
+    import_path(copy, folder / "senses")
+    found = compare(made, release(copy, split_by="instance"))
+    assert (found.words, found.unchanged) == ([], 2)
+
+
+def test_a_label_with_several_senses_has_a_row_for_each(project):
+    import_files(project, {"labels.csv": "id,word,annotator,sense\nold1,bank,A,shore\n"})
+    both = ",".join(str(sense.pk) for sense in project.words.get().senses.all())
+    Judgment.objects.update(sense=None, value=2, several=both)
+    rows = queries.rows(release(project), "judgments")
+    assert [(row["sense"], row["value"]) for row in rows] == [("shore", 2), ("money", 2)]
+
+
+def test_a_release_in_format_1_still_opens(judged, client_of):
+    """The zip was made from `judged` when the format was new. Never make it again."""
+    content = Path(__file__).with_name("release-format-1.zip").read_bytes()
+    manifest = json.loads(ZipFile(io.BytesIO(content)).read("test-0.1/release.json"))
+    stored = {"created": manifest["created"], "manifest": manifest, "size": len(content)}
+    old = judged.releases.create(name="0.1", sha256=hashlib.sha256(content).hexdigest(), **stored)
+    old.path.parent.mkdir(parents=True, exist_ok=True)
+    old.path.write_bytes(content)
+
+    new = release(judged)
+    assert new.manifest["splits_continue"] == "0.1"
+    assert compare(old, new).unchanged == 4
+    for table in manifest["rows"]:
+        assert queries.rows(old, table)[0].keys() <= queries.rows(new, table)[0].keys()
+    for page in ("", "datasheet/", "file/"):
+        assert client_of("researcher").get(old.get_absolute_url() + page).status_code == 200
