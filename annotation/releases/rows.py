@@ -107,7 +107,7 @@ def _judgments(frozen: Frozen, evidence: Evidence) -> Rows:
         )
         for decision, rows in enumerate([evidence.judgments, evidence.decisions.values()])
         for row in rows
-        for sense in named(row) or [row.sense_id]
+        for sense in named(row) or (None,)
     ]
     return labels + [
         given(

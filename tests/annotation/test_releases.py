@@ -425,7 +425,7 @@ def test_a_label_with_several_senses_has_a_row_for_each(project):
     both = ",".join(str(sense.pk) for sense in project.words.get().senses.all())
     Judgment.objects.update(sense=None, value=2, several=both)
     rows = queries.rows(release(project), "judgments")
-    assert [(row["sense"], row["value"]) for row in rows] == [("shore", 2), ("money", 2)]
+    assert sorted((r["sense"], r["value"]) for r in rows) == [("money", 2), ("shore", 2)]
 
 
 def test_a_release_in_format_1_still_opens(judged, client_of):
