@@ -30,7 +30,7 @@ class Tokens(NamedTuple):
 
 @dataclass(frozen=True)
 class Reader:
-    """Tokenises for one model. Anything in a text that looks like a special token stays text."""
+    """Tokenises for one model."""
 
     tokenizer: Any
 
