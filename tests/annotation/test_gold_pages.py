@@ -199,4 +199,4 @@ def test_an_adjudicator_explores_the_graph_pins_and_names(project, page_of, work
     page.keyboard.press("Enter")
     expect(page.locator(".titles")).to_contain_text("institution")
     page.get_by_role("button", name="Make senses of the named clusters").click()
-    expect(page.get_by_text("Senses added: 1.")).to_be_visible()
+    expect(page.get_by_role("table").filter(has_text="absent")).to_contain_text("institution")
