@@ -265,3 +265,13 @@ def test_adjudicating_by_keyboard_and_correcting_a_span(project, client_of, page
     keys("\n")
     expect(page.get_by_text("No usage is flagged")).to_be_visible()
     assert Usage.objects.get(identifier="odd").segments[1::2] == ["b4", "nk"]
+
+
+def test_a_rating_is_stored_for_the_sense_that_was_shown(project, page_of):
+    study, page = open_study(project, "usages", task="ratings"), page_of("annotator1")
+    page.goto(f"/projects/test/studies/{study.pk}/label/")
+    text, gloss = (page.locator("#usages p").nth(n).inner_text() for n in range(2))
+    press(page, "3")
+    saved(page)
+    rating = Judgment.objects.get()
+    assert (rating.usage.context, rating.sense.gloss, rating.value) == (text, gloss, 3)
