@@ -15,7 +15,7 @@ PUBLIC = {
 FOR_ANNOTATORS = {
     *("project", "label", "api-turn", "api-history", "api-report"),
     *("consent", "tutorial", "api-consent", "api-tutorial"),
-    *("sheets", "api-sheet", "api-sheet-answers"),
+    *("sheet", "api-sheet", "api-sheet-answers"),
     *("concordance", "api-concordance", "api-concordance-undo"),
     *("presence-sheets", "presence-sheet", "api-presence-sheets", "api-presence-sheet"),
     "api-presence-sheet-usages",
