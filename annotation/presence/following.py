@@ -37,6 +37,8 @@ def follow(
             if any(ends.get(part) != sense for part in mark.covers) and mark.present is not False:
                 # A sense that it included is on its own again, and may own the instances.
                 mark = mark._replace(present=None, proof=[], lapsed=bool(mark.present))
+            elif len(mark.proof) >= needed and not mark.decision:
+                mark = mark._replace(present=True)  # The project may need fewer than it did.
             slots[mark.period_id, sense, None if mark.decision else mark.annotator_id].append(mark)
     followed = (
         _without(_merged(given, sense, parts[period, sense], needed), left_out, needed)

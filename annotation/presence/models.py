@@ -73,7 +73,10 @@ class Mark(Staged):
     @classmethod
     def current(cls, project: Project, words: Any, **filters: Any) -> list[Said]:
         """The marks on these words that count, oldest first."""
-        counting = cls.objects.filter(annotator__in=Annotator.counting(project))
+        counting = cls.objects.filter(
+            Q(annotator__in=Annotator.counting(project))
+            | Q(annotator__in=Annotator.admitted(project), decision=True)
+        )
         newer = counting.filter(
             Q(decision=True) | Q(annotator=OuterRef("annotator")),
             **{field: OuterRef(field) for field in ("sense", "period", "decision")},

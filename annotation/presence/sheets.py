@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from lscd_site.accounts.models import User
 from lscd_site.annotation.annotators import annotator_for
+from lscd_site.annotation.models import Annotator
 from lscd_site.annotation.presence.models import Mark, PresenceTask, Sheet
 from lscd_site.datasets.models import Membership, Project, Role, Sense, Usage
 from lscd_site.errors import Refusal
@@ -26,11 +27,16 @@ def tasks_of(user: User) -> QuerySet[PresenceTask]:
     """The open tasks in which the user may take part."""
     member = Membership.objects.filter(project=OuterRef("project"), user=user)
     named = PresenceTask.people.through.objects.filter(presencetask=OuterRef("pk"))
-    return PresenceTask.objects.filter(
-        Exists(named.filter(user=user)) & (Q() if user.is_superuser else Exists(member))
-        | ~Exists(named) & Exists(member.filter(role=Role.ANNOTATOR)),
-        open=True,
-    ).select_related("project")
+    stopped = Annotator.objects.filter(Q(paused=True) | Q(left_out=True), user=user)
+    return (
+        PresenceTask.objects.exclude(project__in=stopped.values("project"))
+        .filter(
+            Exists(named.filter(user=user)) & (Q() if user.is_superuser else Exists(member))
+            | ~Exists(named) & Exists(member.filter(role=Role.ANNOTATOR)),
+            open=True,
+        )
+        .select_related("project")
+    )
 
 
 def task_for(project: Project, user: User) -> PresenceTask:
@@ -72,7 +78,7 @@ class Board:
         return Counter(
             (sheet.word_id, sheet.period_id)
             for sheet in self.sheets
-            if sheet.finished or (sheet.active > since and sheet.annotator.user_id)
+            if sheet.finished or (sheet.active > since and _at_work(sheet.annotator))
         )
 
     def progress(self) -> dict[str, int]:
@@ -108,6 +114,10 @@ class Board:
             "left": len(mine) - done + len(self.free(user)),
             "complete": progress["finished"] == progress["wanted"],
         }
+
+
+def _at_work(annotator: Annotator) -> bool:
+    return bool(annotator.user_id) and not annotator.paused and not annotator.left_out
 
 
 def title(task: PresenceTask, sheet: Sheet, number: int) -> str:

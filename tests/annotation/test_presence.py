@@ -70,6 +70,8 @@ def test_marks_become_gold_through_agreement_and_adjudication(bank, client_of):
     early, late = judge.get(API).json()["agreement"]["periods"]
     assert early["kappa"] == pytest.approx(cohen_kappa_score([1, 0, 0], [1, 0, 1]))
     assert late["kappa"] == 1
+    tables = client_of("researcher").get("/api/projects/test/statistics/").json()["tables"]
+    assert "Presence & $0.40$ & $1.00$ & $0.67$ & 6" in tables["agreement"]["tex"]
 
     mark(second, paths["1900"], "1900", "row", False, [5])
     assert gold(bank)[0]["row"] == "10" and waiting(judge) == [("1900", "row")]
@@ -138,6 +140,17 @@ def test_no_sheet_gets_too_many_annotators_and_an_abandoned_one_returns(bank, cl
     assert late.post(f"{API}sheets/").status_code == 200
 
 
+def test_the_sheets_of_someone_left_out_go_to_others(disputed, bank, client_of):
+    mark(client_of("adjudicator"), case_path("1900"), "1900", "row", False)
+    third = client_of("annotator3")
+    assert third.post(f"{API}sheets/").status_code == 400
+    bank.annotators.filter(user__username__in=["annotator2", "adjudicator"]).update(left_out=True)
+    assert gold(bank)[0] == {"money": "??", "row": "0?", "shore": "??"}
+    assert client_of("annotator2").get(disputed["1900"]).status_code == 404
+    annotate(third, AGREED)
+    assert gold(bank)[1]["labels"] == "SA"
+
+
 def test_search(bank, client_of):
     import_files(
         bank, {"u.csv": "id,word,period,text\nx,bank,1900,ØL at the bank (100%) cafe\u0301\n"}
@@ -163,6 +176,14 @@ def test_marks_follow_merges_restores_and_splits(bank, client_of):
     edit(bank, "split", "shore", parts=["of a river", "of a lake"])
     present, found = gold(bank)
     assert sorted(present.values()) == ["00", "0?", "??", "??"] and found["labels"] is None
+
+
+def test_collected_instances_count_once_fewer_are_needed(bank, client_of):
+    for name in ("annotator1", "annotator2"):
+        annotate(client_of(name), {("1900", "row"): range(3)})
+    bank.min_instances = 3
+    bank.save()
+    assert gold(bank)[0]["row"] == "10"
 
 
 def test_a_decision_that_an_edit_undermines_returns_to_the_adjudicator(disputed, bank, client_of):
