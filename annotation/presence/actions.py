@@ -10,6 +10,7 @@ from lscd_site.annotation.annotators import annotator_for
 from lscd_site.annotation.kinds.senses import check_inventories
 from lscd_site.annotation.presence.desk import Desk, Row
 from lscd_site.annotation.presence.models import Mark, PresenceTask, merged_into, sense_ends
+from lscd_site.annotation.studies.queries import candidates
 from lscd_site.datasets.models import Project, Sense, Usage, Word, touch
 from lscd_site.errors import Refusal
 
@@ -53,7 +54,7 @@ def configure_by_name(
     **settings: Any,
 ) -> PresenceTask:
     """As `configure`, with lemmas and usernames."""
-    members = User.objects.filter(memberships__project=project)
+    members = candidates(project)
     return configure(
         project,
         words=_named(project.words.all(), "lemma", words, _("The project has no word “%s”.")),

@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from lscd_site.accounts.models import User
 from lscd_site.annotation.models.judgments import MAX_COMMENT
 from lscd_site.annotation.presence.desk import MAX_SEARCH
 from lscd_site.annotation.presence.models import PresenceTask
+from lscd_site.annotation.studies.queries import candidates
 from lscd_site.datasets.models import Project, Sense
 from lscd_site.pages import limit
 
@@ -26,7 +26,7 @@ class TaskForm(forms.ModelForm):
     def __init__(self, *, project: Project, **options: Any) -> None:
         super().__init__(**options)
         limit(self, "words", project.words.filter(pk__in=Sense.objects.values("word")))
-        limit(self, "people", User.objects.filter(memberships__project=project))
+        limit(self, "people", candidates(project))
         self.fields["words"].required = self.fields["people"].required = False
 
 

@@ -24,7 +24,9 @@ HELD_FOR = timedelta(days=3)
 
 
 def tasks_of(user: User) -> QuerySet[PresenceTask]:
-    """The open tasks in which the user may take part."""
+    """The open tasks in which the user may take part. Crowd workers have only their study."""
+    if not user.has_usable_password():
+        return PresenceTask.objects.none()
     member = Membership.objects.filter(project=OuterRef("project"), user=user)
     named = PresenceTask.people.through.objects.filter(presencetask=OuterRef("pk"))
     stopped = Annotator.objects.filter(Q(paused=True) | Q(left_out=True), user=user)

@@ -151,6 +151,12 @@ def test_the_sheets_of_someone_left_out_go_to_others(disputed, bank, client_of):
     assert gold(bank)[1]["labels"] == "SA"
 
 
+def test_a_crowd_worker_gets_no_sheet(bank, cast, client_of):
+    cast.annotator3.set_unusable_password()
+    cast.annotator3.save()
+    assert client_of("annotator3").post(f"{API}sheets/").status_code == 404
+
+
 def test_search(bank, client_of):
     import_files(
         bank, {"u.csv": "id,word,period,text\nx,bank,1900,ØL at the bank (100%) cafe\u0301\n"}
