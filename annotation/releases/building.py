@@ -96,7 +96,8 @@ def _heading(frozen: Frozen, options: Options) -> Manifest:
 def _select(frozen: Frozen, options: Options, manifest: Manifest) -> splitting.Splits:
     """Apply the cleaning filters, and split what remains."""
     frozen.step = "Choosing words and splits"
-    lemmas, members, left_out = [], [], {}
+    members: list[splitting.Member] = []
+    lemmas, left_out = [], {}
     for evidence, gold in frozen.words():
         word = evidence.word
         if reason := cleaning.reason_to_leave_out(options, word.lemma, gold):

@@ -334,7 +334,7 @@ print(json.dumps(found))
 
 @pytest.mark.sqlite_only
 def test_pandas_datasets_and_mlcroissant_load_it(judged, tmp_path):
-    labels = "id,word,annotator,sense\n000,null,Real Name,007\n003,null,Real Name,NA\n"
+    labels = "id,word,annotator,sense\n000,null,Real Name,007\n003,null,Real Name,1e3\n"
     import_files(judged, {"labels.csv": labels})
     made = release(judged, licence="CC0-1.0", authors=["A Lab"])
     folder = unpack(made, tmp_path)
@@ -357,7 +357,7 @@ def test_pandas_datasets_and_mlcroissant_load_it(judged, tmp_path):
         assert sorted(loaded["croissant"]) == lemmas
         assert sorted(pd.read_parquet(folder / "tables" / table)["lemma"]) == lemmas
     usages = pd.read_parquet(folder / "tables/usages").set_index(["lemma", "identifier"])
-    assert [usages["sense"]["null", name] for name in ("000", "003")] == ["007", "NA"]
+    assert [usages["sense"]["null", name] for name in ("000", "003")] == ["007", "1e3"]
 
 
 @pytest.mark.sqlite_only
