@@ -155,6 +155,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "LSCD Workbench",
     "VERSION": version("lscd-workbench"),
+    "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [],  # Enumerations stay inline: several are called `task`.
 }

@@ -17,10 +17,11 @@ from lscd_site.accounts.actions import reset_path
 from lscd_site.accounts.models import User
 from lscd_site.annotation.demo.loading import load_demo
 from lscd_site.annotation.presence.actions import configure
+from lscd_site.annotation.presence.sheets import take
 from lscd_site.datasets.models import Project
 from tests.fixtures.browser import LAPTOP, PHONE
 from tests.site.crawling import crawl
-from tests.support import answer_all, compute_gold, open_study, run_jobs
+from tests.support import answer, compute_gold, open_study, run_jobs, turn
 
 API = "/api/projects/demo/"
 DARK_RULES = {"runOnly": ["color-contrast", "target-size", "scrollable-region-focusable"]}
@@ -31,8 +32,10 @@ def furnish(admin):
     load_demo()
     run_jobs()
     project = Project.objects.get(slug="demo")
-    answer_all(admin, project.studies.first(), lambda item: 3)
-    configure(project)
+    study = project.studies.first()
+    answer(admin, study, turn(admin, study).json()["items"][0], 3)
+    sheet = take(configure(project), User.objects.get(username="root"))
+    taught = open_study(project, "matched", size=1, pass_mark=50)
     gated = open_study(project, "sample", size=1, consent="I agree.", warning="Coarse language.")
     crowd = open_study(project, "matched", size=1, quota=4, completion_code="C0DE", places=3)
     compute_gold(project)
@@ -55,7 +58,9 @@ def furnish(admin):
         urlsplit(made[4].json()["link"]).path,
         f"/crowd/{crowd.crowd_key}/?PROLIFIC_PID=p1",
     ]
-    return public, [made[5].url, reverse("consent", args=["demo", gated.pk]), "/projects/none/"]
+    steps = {"consent": gated, "tutorial": taught, "presence-sheet": sheet}
+    unlinked = [reverse(name, args=["demo", row.pk]) for name, row in steps.items()]
+    return public, [*unlinked, made[5].url, "/projects/none/jobs/0/file/"]
 
 
 def faults(page, path):
