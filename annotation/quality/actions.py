@@ -55,7 +55,7 @@ def add_named_checks(study: Study, entries: Sequence[Mapping[str, Any]]) -> list
     with transaction.atomic():
         for entry, (word, usage, other) in zip(entries, rows, strict=True):
             sense = entry.get("sense") if rated else None
-            if rated and not Sense.objects.filter(word=word, pk=sense).exists():
+            if rated and not Sense.objects.filter(word=word, pk=sense or 0).exists():
                 raise Refusal(_("Give the id of one of the word’s senses as `sense`."))
             about = {"word_id": word, "usage_id": usage, "other_id": other, "sense_id": sense}
             checks.append(add_check(study, about, entry["label"]))

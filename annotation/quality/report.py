@@ -175,9 +175,9 @@ class Tally:
         for who, confusion in confusions.items():
             self.people[who].confusions.append(confusion)
         if ratings:
-            self.coincidences.append(
-                agreement.Ratings(*np.array(ratings).T, len(code)).coincidences()
-            )
+            numbers, people, categories = np.array(ratings).T
+            table = agreement.Ratings(numbers, people, categories, len(code))
+            self.coincidences.append(table.coincidences())
         self.hardest = heapq.nlargest(HARDEST, self.hardest + hard)
 
     def _spread(self, labels: list[Label]) -> float:

@@ -75,13 +75,13 @@ def checks(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
         return redirect(request.path)
     answers = cache(partial(actions.answers, study))
     known = study.checks.select_related("word", "usage", "other", "sense").order_by("-id")
-    page, item = paginate(request, known, 25), _any_item(study)
+    page, offered = paginate(request, known, 25), _any_item(study)
     context = {
         "project": project,
         "study": study,
         "question": KINDS[study.task].question,
-        "item": item,
-        "options": item and answers(item.word_id),
+        "item": offered,
+        "options": offered and answers(offered.word_id),
         "page": page,
         "rows": [(c, [o for o in answers(c.word_id) if o.label == c.label]) for c in page],
     }

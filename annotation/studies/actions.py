@@ -83,7 +83,7 @@ def inherited(previous: Study) -> dict[str, Any]:
 def enrol(study: Study, users: Iterable[User]) -> list[Enrolment]:
     enrolments = []
     for user in users:
-        mine = {"study": study, "annotator": annotator_for(study.project, user)}
+        mine: dict[str, Any] = {"study": study, "annotator": annotator_for(study.project, user)}
         if study.fixed and not Enrolment.objects.filter(**mine).exists():
             raise Refusal(_("All items are in fixed shares. End those before you add annotators."))
         enrolments.append(Enrolment.objects.get_or_create(**mine)[0])

@@ -44,7 +44,8 @@ def _earlier_rounds(study: Study) -> list[int]:
 
 
 def _sample(study: Study, word: Word, earlier: list[int], rng: Rng) -> Ints:
-    design, periods = DESIGNS[study.design], defaultdict(list)
+    design = DESIGNS[study.design]
+    periods: dict[int | None, list[int]] = defaultdict(list)
     usages = word.usages.filter(excluded=False).values_list("identifier", "id", "period_id")
     for _identifier, pk, period in sorted(usages):
         periods[period].append(pk)

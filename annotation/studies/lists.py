@@ -67,7 +67,7 @@ def _resolve(project: Project, task: str, given: Iterable[Entry]) -> list[Row]:
     if len(entries) > MAX_ROWS:
         raise Refusal(_("A list can have at most %s rows.") % f"{MAX_ROWS:,}")
     names = {entry.get(column, "") for _where, entry in entries for column in wanted}
-    known = defaultdict(list)
+    known: dict[str, list] = defaultdict(list)
     for some in batched(
         {form for name in names for form in (name, name.strip())}, 5000, strict=False
     ):
