@@ -49,9 +49,7 @@ def take_turn(enrolment_id: int, answers: Sequence[Answer], skips: Sequence[int]
         hand = [] if (status := gates.barrier(enrolment)) else queue.hand(enrolment)
         status = status or ("working" if hand else _why_idle(enrolment))
         enrolment.idle = status in ("finished", "pilot")
-        # A crowd worker cannot wait for more, and is not to blame if the study ends early.
-        over = status in ("finished", "pilot", "waiting", "closed")
-        if over and enrolment.participant and enrolment.answered and not enrolment.completed:
+        if enrolment.participant and not enrolment.completed and _earned_code(enrolment, status):
             enrolment.completed, status = timezone.now(), "finished"
             queue.release(enrolment.study, enrolment.leases.all())
     return Turn(enrolment, hand, status)
@@ -78,6 +76,12 @@ def _offer(enrolment: Enrolment, item_ids: list[int]) -> None:
     new = items.exclude(pk__in=mine.values("item")).values_list("id", flat=True)
     leases = [Lease(enrolment=enrolment, item_id=item) for item in new]
     Lease.objects.bulk_create(leases, ignore_conflicts=True)
+
+
+def _earned_code(enrolment: Enrolment, status: str) -> bool:
+    """A crowd worker cannot wait for more, and is not to blame if the study ends early."""
+    worked = bool(enrolment.answered or enrolment.passed)
+    return enrolment.idle or (worked and status in ("waiting", "closed"))
 
 
 def _why_idle(enrolment: Enrolment) -> str:

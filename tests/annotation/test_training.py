@@ -134,6 +134,16 @@ def test_a_worker_is_not_left_without_a_code_when_the_study_closes(crowd, client
     assert "not open" in enter(crowd, "p2").page.text
 
 
+def test_a_worker_who_fails_the_tutorial_gets_the_other_code(project, cast):
+    codes = {"completion_code": "C0DE", "screening_code": "0UT"}
+    study = open_study(project, quota=4, pass_mark=75, tries=1, **codes)
+    client = enter(study, "p1")
+    take_tutorial(client, study, lambda right: 0)
+    result = turn(client, study)
+    assert result.json()["message"]["link"].endswith("cc=0UT")
+    assert "C0DE" not in result.text
+
+
 def test_a_participant_id_opens_no_other_account(crowd, project):
     assert enter(crowd, "admin").get("/projects/test/people/").status_code == 403
     assert "used already" in enter(crowd, "admin", "another").page.text
