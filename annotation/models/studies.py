@@ -305,6 +305,8 @@ class Lease(models.Model):
     expires = models.DateTimeField(null=True, db_index=True)
     """None once the item is back in the queue. A late answer to it is still accepted."""
     offline = models.BooleanField(default=False)
+    again = models.BooleanField(default=False)
+    """Whether the annotator has an earlier answer to the item, which was set aside."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["enrolment", "item"], name="one_lease")]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -106,9 +105,10 @@ def _record(enrolment: Enrolment, answer: Answer) -> Judgment | None:
     study = enrolment.study
     leases = Lease.objects.select_related("item").filter(enrolment=enrolment, item=answer.item)
     lease = next(iter(leases), None)
-    # An item can be leased again after its answer was set aside, so the key is always looked up.
-    mine = Judgment.with_staged.filter(item=answer.item, annotator=enrolment.annotator_id)
-    earlier = list(mine.values_list("key", flat=True))
+    earlier = []
+    if not lease or lease.again:
+        mine = Judgment.with_staged.filter(item=answer.item, annotator=enrolment.annotator_id)
+        earlier = list(mine.values_list("key", flat=True))
     item = lease.item if lease else earlier and study.items.filter(pk=answer.item).first()
     if not isinstance(item, Item):
         raise AnswerRefusal(_("Item %s was not given to you.") % answer.item, answer)
@@ -140,10 +140,7 @@ def _settle(enrolment: Enrolment, lease: Lease, seconds: float | None) -> None:
     if seconds is not None:
         enrolment.timed += 1
         enrolment.seconds += min(seconds, BREAK_SECONDS)
-    if item.owner_id:
-        enrolment.probed += 1
-    elif not enrolment.annotator.left_out:
-        late = {} if lease.expires else {"free": F("free") - 1}
-        Item.objects.filter(pk=item.pk).update(needed=F("needed") - 1, **late)
-        enrolment.study.answered += item.needed > 0 and not item.withdrawn
-    lease.delete()
+    enrolment.probed += bool(item.owner_id)
+    fills = not (item.owner_id or enrolment.annotator.left_out)
+    enrolment.study.answered += fills and item.needed > 0 and not item.withdrawn
+    queue.settle(lease, fills=fills)

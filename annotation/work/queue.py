@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import transaction
-from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
+from django.db import connection, transaction
+from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from lscd_site.annotation.models import Enrolment, Item, Judgment, Lease, Study
@@ -21,6 +21,15 @@ LEASE = timedelta(minutes=30)
 HAND = 12
 """The most items that one annotator holds. The hand is filled when half of it is used."""
 LIVE = Q(expires__isnull=False)
+
+# Every answer runs these, and the ORM takes several times longer to write one than to run it.
+_ITEM, _LEASE = Item._meta.db_table, Lease._meta.db_table
+_HELD = f"""
+    SELECT item_id, expires < %s FROM {_LEASE} JOIN {_ITEM} item ON item.id = item_id
+    WHERE enrolment_id = %s AND expires IS NOT NULL AND NOT offline ORDER BY position, item_id
+"""
+_FILL = f"UPDATE {_ITEM} SET needed = needed - 1, free = free - %s WHERE id = %s"
+_END = f"DELETE FROM {_LEASE} WHERE id = %s"
 
 
 @contextmanager
@@ -38,19 +47,28 @@ def locked(enrolment_id: int) -> Iterator[Enrolment]:
 
 @contextmanager
 def saving(row: Model) -> Iterator[None]:
+    """Write the fields that were set to something else."""
     before = vars(row).copy()
     yield
     if changed := {name: value for name, value in vars(row).items() if value != before[name]}:
-        type(row)._base_manager.filter(pk=row.pk).update(**changed)
+        fields = [field for field in row._meta.concrete_fields if field.attname in changed]
+        columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+        values = [field.get_db_prep_save(changed[field.attname], connection) for field in fields]
+        with connection.cursor() as cursor:
+            sql = f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s"
+            cursor.execute(sql, [*values, row.pk])
 
 
 def hand(enrolment: Enrolment) -> list[int]:
     """The ids of the annotator's items in order, with their leases renewed."""
-    now, mine = timezone.now(), enrolment.leases.filter(LIVE, offline=False)
-    held = sorted(mine.values_list("item__position", "item_id", "expires"))
-    if any(expires and expires < now + LEASE * 0.9 for _, _, expires in held):
-        mine.update(expires=now + LEASE)
-    items = [item for _, item, _ in held]
+    now = timezone.now()
+    aging = connection.ops.adapt_datetimefield_value(now + LEASE * 0.9)
+    with connection.cursor() as cursor:
+        cursor.execute(_HELD, [aging, enrolment.pk])
+        held = cursor.fetchall()
+    if any(stale for _, stale in held):
+        enrolment.leases.filter(LIVE, offline=False).update(expires=now + LEASE)
+    items = [item for item, _ in held]
     if len(items) <= HAND // 2:
         items += deal(enrolment, HAND - len(items), now + LEASE)
     return items
@@ -83,6 +101,14 @@ def deal(enrolment: Enrolment, count: int, until: datetime, *, offline: bool = F
             unique_fields=["enrolment", "item"],
         )
     return dealt
+
+
+def settle(lease: Lease, *, fills: bool) -> None:
+    """End a lease whose item was answered. A lease that ran out holds no place on the item."""
+    with connection.cursor() as cursor:
+        if fills:
+            cursor.execute(_FILL, [int(not lease.expires), lease.item_id])
+        cursor.execute(_END, [lease.pk])
 
 
 def give_back(study: Study, leases: Iterable[Lease]) -> None:
@@ -140,4 +166,6 @@ def _open_to(enrolment: Enrolment, rows: QuerySet, path: str) -> QuerySet[Any]:
     if enrolment.study.fixed:
         seat = 0 if enrolment.seat is None else 1 << enrolment.seat
         rows = rows.alias(seat=F(f"{path}seats").bitand(seat)).filter(seat__gt=0)
-    return rows.filter(~Exists(answer) | Exists(asked_again))
+    # PostgreSQL would run an EXISTS under an OR by reading all of the annotator's judgments.
+    rows = rows.alias(answer=Subquery(answer.values("id")[:1]))
+    return rows.filter(Q(answer__isnull=True) | Exists(asked_again))

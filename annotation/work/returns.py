@@ -34,7 +34,8 @@ def ask_again(judgments: QuerySet[Judgment]) -> int:
             ids = list(items.values_list("id", flat=True))
             if not enrolment.annotator.left_out:
                 _want(enrolment.study, items, 1)
-            Lease.objects.bulk_create(Lease(enrolment=enrolment, item_id=item) for item in ids)
+            again = (Lease(enrolment=enrolment, item_id=item, again=True) for item in ids)
+            Lease.objects.bulk_create(again)
             enrolment.answered -= len(ids)
             count += len(ids)
     return count
