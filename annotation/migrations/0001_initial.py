@@ -249,6 +249,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('expires', models.DateTimeField(db_index=True, null=True)),
                 ('offline', models.BooleanField(default=False)),
+                ('again', models.BooleanField(default=False)),
                 ('enrolment', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotation.enrolment')),
                 ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotation.item')),
             ],

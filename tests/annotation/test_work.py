@@ -53,6 +53,17 @@ def test_a_retry_is_stored_once_and_does_not_undo_a_correction(project, client_o
     ]
 
 
+def test_answers_from_two_tabs_land_on_their_own_items(project, client_of, design):
+    study, client = open_study(project, design), client_of("annotator1")
+    one, other = turn(client, study).json()["items"][:2]
+    answer(client, study, other, label(other, 1), comment="other")
+    answer(client, study, one, label(one, 0), comment="one")
+    assert {j.item_id: j.comment for j in counting(project)} == {
+        one["id"]: "one",
+        other["id"]: "other",
+    }
+
+
 def test_a_label_outside_the_scale_is_refused_with_its_whole_batch(project, client_of):
     study, client = open_study(project), client_of("annotator1")
     first, second = turn(client, study).json()["hand"][:2]
@@ -136,7 +147,8 @@ def test_items_tell_nothing_of_periods_and_put_the_earlier_on_either_side(projec
     import_files(project, {"more.csv": "id,word,period,text\n" + rows})
     study = open_study(project, "groups", size=100)
     items = answer_all(client_of("annotator1"), study, label)
-    assert {key for item in items for key in item} == {"id", "lemma", "usages", "options"}
+    keys = {"id", "lemma", "usages", "folds", "gloss", "options"}
+    assert {key for item in items for key in item} == keys
     assert {("A ", "B "), ("B ", "A ")} <= {tuple(u[0] for u in item["usages"]) for item in items}
 
 
