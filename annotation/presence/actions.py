@@ -183,6 +183,7 @@ def _append(
         annotator=annotator_for(desk.project, desk.user),
         decision=not desk.sheet,
         quorum=desk.quorum,
+        needed=desk.project.min_instances,
         covers=merged_into(row.sense.pk, sense_ends([desk.word])),
         **said,
     )

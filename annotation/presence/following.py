@@ -19,6 +19,7 @@ class Said(NamedTuple):
     decision: bool
     seen: int
     quorum: int
+    needed: int | None
     covers: list[int]
     annotator_name: str
     lapsed: bool = False
@@ -39,6 +40,9 @@ def follow(
                 mark = mark._replace(present=None, proof=[], lapsed=bool(mark.present))
             elif len(mark.proof) >= needed and not mark.decision:
                 mark = mark._replace(present=True)  # The project may need fewer than it did.
+            elif mark.present and mark.needed and mark.needed <= len(mark.proof) < needed:
+                # It rested on instances that no longer suffice, not on an adjudicator's reason.
+                mark = mark._replace(present=None, lapsed=True)
             slots[mark.period_id, sense, None if mark.decision else mark.annotator_id].append(mark)
     followed = (
         _without(_merged(given, sense, parts[period, sense], needed), left_out, needed)

@@ -63,6 +63,8 @@ class Mark(Staged):
     """The newest mark that the adjudicator saw. A later one calls for another look."""
     quorum = models.PositiveSmallIntegerField(default=1)
     """How many annotators must agree before their marks are gold."""
+    needed = models.PositiveSmallIntegerField(null=True)
+    """How many instances attested a sense when it was marked. None if it came in a file."""
     covers = models.JSONField(default=list)
     """The senses that had been merged into this one when it was marked."""
     created = models.DateTimeField(auto_now_add=True)

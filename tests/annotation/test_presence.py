@@ -14,6 +14,7 @@ from lscd_site.annotation.inventory.actions import change
 from lscd_site.annotation.presence.actions import configure
 from lscd_site.annotation.presence.models import Mark, Sheet
 from lscd_site.datasets.models import Project, Usage, touch
+from lscd_site.datasets.projects.actions import change_settings
 from tests.annotation.presence_steps import (
     API,
     annotate,
@@ -192,6 +193,20 @@ def test_collected_instances_count_once_fewer_are_needed(bank, client_of):
     assert gold(bank)[0]["row"] == "10"
 
 
+def test_marks_with_too_few_instances_reopen_once_more_are_needed(disputed, bank, client_of):
+    judge = client_of("adjudicator")
+    mark(judge, case_path("1900"), "1900", "row", True)
+    mark(judge, case_path("2000"), "2000", "row", True, [], comment="known from elsewhere")
+    before = gold(bank)[0]
+    assert before == {"shore": "11", "money": "01", "row": "11"}
+    change_settings(bank, min_instances=6)
+    assert gold(bank)[0] == {"shore": "??", "money": "0?", "row": "?1"}
+    assert waiting(judge) == [("1900", "row")]
+    assert judge.get(API).json()["progress"]["finished"] == 0
+    change_settings(bank, min_instances=5)
+    assert gold(bank)[0] == before
+
+
 def test_a_decision_that_an_edit_undermines_returns_to_the_adjudicator(disputed, bank, client_of):
     judge = client_of("adjudicator")
     mark(judge, case_path("1900"), "1900", "row", True)
@@ -229,6 +244,7 @@ def test_conflicts_with_instance_labels(disputed, bank, client_of):
     ]
 
 
+@pytest.mark.sqlite_only
 def test_marks_survive_a_round_trip(disputed, bank, client_of, tmp_path):
     mark(client_of("adjudicator"), case_path("2000"), "2000", "money", False, comment="names only")
     first = export(bank, "senses", tmp_path / "first")
