@@ -16,14 +16,13 @@ from lscd_site.annotation import evidence as evidences
 from lscd_site.annotation.evidence import Evidence
 from lscd_site.annotation.exchange.formats.base import Export
 from lscd_site.annotation.exchange.labels import UNNAMED
-from lscd_site.annotation.gold.queries import Names
 from lscd_site.annotation.gold.refresh import snapshot
 from lscd_site.annotation.models import WordGold
-from lscd_site.datasets.models import Period, Word
+from lscd_site.datasets.models import Period, Sense, Word
 
 _PERSONAL = re.compile(
-    r"(?<![a-z])(user|annotator|adjudicator|rater|coder|worker|e-?mail|comment)"
-    r"(s|id|name)?(?![a-z])",
+    r"(?<![a-z])(user|annotator|adjudicator|rater|coder|worker|labell?er|reviewer|editor|judge"
+    r"|participant|login|e-?mail|comment)(s|id|name)?(?![a-z])|ed[ _.-]?by(?![a-z])",
     re.IGNORECASE,
 )
 
@@ -57,14 +56,6 @@ class Frozen(Export):
     def periods(self) -> list[Period]:
         return list(self.project.periods.all())
 
-    @cached_property
-    def names(self) -> Names:
-        names = Names(self.project)
-        for senses in names.senses.values():
-            for sense in senses.values():
-                sense.extra = _impersonal(sense.extra)
-        return names
-
     @property
     def word_set(self) -> QuerySet[Word]:
         return self.project.words.exclude(pk__in=self.left_out)
@@ -88,6 +79,12 @@ class Frozen(Export):
 
     def usages(self, evidence: Evidence) -> list[Any]:
         return _with_impersonal_extra(super().usages(evidence))
+
+    def senses(self, evidence: Evidence) -> dict[int, Sense]:
+        senses = super().senses(evidence)
+        for sense in senses.values():
+            sense.extra = _impersonal(sense.extra)
+        return senses
 
     def listed_pairs(self, evidence: Evidence) -> list[Any]:
         return _with_impersonal_extra(super().listed_pairs(evidence))
