@@ -61,15 +61,7 @@ class Overview:
         return cells_of(Mark.current(self.project, self.project.words.all()))
 
     def agreement(self) -> dict[str, Any]:
-        """Before adjudication. An item is one sense of one word in one period."""
-        by_period = defaultdict(list)
-        for (period, _sense), cell in self.cells.items():
-            by_period[period].append(cell)
-        periods = [
-            {"period": name} | _figures(by_period[pk]) for pk, name in self.names.periods.items()
-        ]
-        gaps = any(period["kappa"] is None for period in periods)
-        return _figures(self.cells.values()) | {"periods": periods, "gaps": gaps}
+        return agreement_of(self.names, self.cells)
 
     def waiting(self) -> list[dict[str, Any]]:
         """The cells that need an adjudicator, by word and period."""
@@ -103,6 +95,16 @@ class Overview:
             for cell in sense_queries.presence(self.names, gold)
             if cell["conflict"]
         ]
+
+
+def agreement_of(names: Names, cells: dict[tuple[int, int], Cell]) -> dict[str, Any]:
+    """Before adjudication. An item is one sense of one word in one period."""
+    by_period = defaultdict(list)
+    for (period, _sense), cell in cells.items():
+        by_period[period].append(cell)
+    periods = [{"period": name} | _figures(by_period[pk]) for pk, name in names.periods.items()]
+    gaps = any(period["kappa"] is None for period in periods)
+    return _figures(cells.values()) | {"periods": periods, "gaps": gaps}
 
 
 def _figures(cells: Iterable[Cell]) -> dict[str, Any]:

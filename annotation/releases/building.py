@@ -15,6 +15,8 @@ from lscd_site.annotation.gold import agreement
 from lscd_site.annotation.gold.queries import named_agreement
 from lscd_site.annotation.gold.refresh import refresh
 from lscd_site.annotation.models import Depth, Pin
+from lscd_site.annotation.presence.cells import cells_of
+from lscd_site.annotation.presence.queries import agreement_of
 from lscd_site.annotation.releases import (
     cleaning,
     credit,
@@ -116,7 +118,7 @@ def _select(frozen: Frozen, options: Options, manifest: Manifest) -> splitting.S
 def _write_tables(frozen: Frozen, splits: splitting.Splits, manifest: Manifest) -> dict[str, Any]:
     """Adds what it counts to the manifest, and returns the words' profiles."""
     frozen.step = "Writing tables"
-    profiles, tallies = {}, []
+    profiles, tallies, marks = {}, [], []
     labels: dict[str, Counter[str]] = defaultdict(Counter)
     with Tables(frozen.folder) as tables:
         for evidence, gold in frozen.words():
@@ -132,6 +134,7 @@ def _write_tables(frozen: Frozen, splits: splitting.Splits, manifest: Manifest) 
             pinned = pins.values_list("usage__identifier", "other__identifier", "together")
             profiles[lemma] = profile(found, list(pinned))
             tallies.append(gold.tallies)
+            marks += (mark for mark in evidence.marks if not mark.decision)
         manifest["rows"] = tables.finish()
     annotators = sorted(frozen.annotators[pk] for pk in frozen.mentioned)
     manifest |= {
@@ -140,6 +143,8 @@ def _write_tables(frozen: Frozen, splits: splitting.Splits, manifest: Manifest) 
         "models": [name for name, is_model in annotators if is_model],
         "agreement": named_agreement(frozen.names, agreement.figures(tallies)),
     }
+    if marks:
+        manifest["agreement"]["presence"] = agreement_of(frozen.names, cells_of(marks))
     return profiles
 
 
