@@ -110,8 +110,8 @@ def _select(frozen: Frozen, options: Options, manifest: Manifest) -> splitting.S
             members += map(splitting.Member.of, rows.usages(frozen, evidence, gold))
     if not lemmas:
         raise Refusal(_("No word passes the cleaning filters. Loosen them, or leave them empty."))
-    earlier = splitting.predecessor(frozen.project, options)
-    manifest |= {"left_out": left_out, "splits_continue": earlier and earlier.name}
+    earlier = splitting.predecessors(frozen.project, options)
+    manifest |= {"left_out": left_out, "splits_continue": earlier[0].name if earlier else None}
     return splitting.split(options, lemmas, members, earlier)
 
 

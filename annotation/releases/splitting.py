@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from lscd_core import splits
@@ -47,15 +48,15 @@ class Splits:
         return found.pop() if len(found) == 1 else UNASSIGNED
 
 
-def predecessor(project: Project, options: Options) -> Release | None:
-    """The newest release that was split the same way. What it placed stays in place, or else a
-    model trained on one version would be tested on its own training data in the next."""
+def predecessors(project: Project, options: Options) -> list[Release]:
+    """The releases that were split the same way, newest first. What they placed stays in place, or
+    else a model trained on one version would be tested on its own training data in a later one."""
     same = {f"manifest__options__{name}": getattr(options, name) for name in SPLIT_OPTIONS}
-    return queries.releases_of(project).filter(**same).first()
+    return list(queries.releases_of(project).filter(**same))
 
 
 def split(
-    options: Options, lemmas: list[str], members: list[Member], earlier: Release | None
+    options: Options, lemmas: list[str], members: list[Member], earlier: list[Release]
 ) -> Splits:
     duplicates = [[members[at] for at in g] for g in splits.groups([m.texts for m in members])]
     if options.split_by == "word":
@@ -64,12 +65,12 @@ def split(
 
 
 def _by_word(
-    options: Options, lemmas: list[str], duplicates: list[list[Member]], earlier: Release | None
+    options: Options, lemmas: list[str], duplicates: list[list[Member]], earlier: list[Release]
 ) -> Splits:
     """`attack_nn` and `Attack_vb` stay together. Words that merely share a text cannot, as such
-    texts link most words of a corpus: the text is kept only in the last split that has it."""
-    rows = queries.rows(earlier, "words", columns=["lemma", "split"]) if earlier else []
-    before = {row["lemma"]: row["split"] for row in rows}
+    texts link most words of a corpus: the text is kept only where it was before, or else in the
+    last split that has it."""
+    before = _placed(earlier, "words", "lemma")
     families = defaultdict(list)
     for lemma in lemmas:
         families[splits.fingerprint(lemma.partition("_")[0] or lemma)].append(lemma)
@@ -82,18 +83,18 @@ def _by_word(
         w: name for family, name in zip(families.values(), chosen, strict=True) for w in family
     }
     usages: dict[tuple[str, str], str] = {}
+    before = _placed(earlier, "usages", "lemma", "identifier")
     for group in duplicates:
         last = max((words[member.lemma] for member in group), key=SPLITS.index)
-        usages |= {m[:2]: last if words[m.lemma] == last else UNASSIGNED for m in group}
+        kept = _first(before.get(member[:2]) for member in group) or last
+        usages |= {m[:2]: kept if words[m.lemma] == kept else UNASSIGNED for m in group}
     return Splits(words, usages)
 
 
 def _by_instance(
-    options: Options, duplicates: list[list[Member]], earlier: Release | None
+    options: Options, duplicates: list[list[Member]], earlier: list[Release]
 ) -> Splits:
-    columns = ["lemma", "identifier", "split"]
-    rows = queries.rows(earlier, "usages", columns=columns) if earlier else []
-    before = {(row["lemma"], row["identifier"]): row["split"] for row in rows}
+    before = _placed(earlier, "usages", "lemma", "identifier")
     units = [
         splits.Unit(
             key=min(member.texts[0] for member in group),
@@ -106,6 +107,17 @@ def _by_instance(
     chosen = splits.assign(units, options.shares, seed=options.seed)
     placed = zip(duplicates, chosen, strict=True)
     return Splits({}, {member[:2]: name for group, name in placed for member in group})
+
+
+def _placed(earlier: list[Release], table: str, *columns: str) -> dict[Any, str]:
+    """By these columns, the split nearest to train in which a row has ever been."""
+    key = itemgetter(*columns)
+    return {
+        key(row): name
+        for name in reversed(SPLITS)
+        for release in earlier
+        for row in queries.rows(release, table, name, columns=list(columns))
+    }
 
 
 def _first(found: Iterable[str | None]) -> str | None:
