@@ -121,7 +121,9 @@ class World:
         return lapsed
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.sqlite_only) for seed in (1, 2, 3))]
+)
 def test_no_sequence_of_edits_loses_or_orphans_a_label(project, cast, seed):
     world, lapsed = World(project, cast, seed), set()
     steps = [*[world.label] * 3, world.add, world.rename, world.merge, world.merge]

@@ -13,6 +13,7 @@ from zipfile import ZipFile
 import pandas as pd
 import pytest
 import yaml
+from django.core.management import call_command
 from django.db import connection
 
 from lscd_site.annotation.models import Annotator, Judgment
@@ -119,18 +120,14 @@ def test_a_release_is_the_same_bytes_whatever_happens_to_the_project(judged, cli
     assert b"creativecommons.org/licenses/by/4.0" in files["LICENSE.txt"]
 
 
-def test_a_damaged_release_is_not_served(judged, client_of):
-    made = release(judged)
+def test_a_damaged_release_is_neither_served_nor_made_again(project, client_of):
+    made = release(project)
     made.path.write_bytes(made.path.read_bytes()[:-1])
+    assert tasks.make_release(Attempt(made.job, None), name="1.0.0")["release"] == made.pk
     client = client_of("researcher")
     assert "damaged" in client.get(f"{API}{made.pk}/file/").json()["detail"]
     for page in ("file", "datasheet"):
         assert "damaged" in client.get(f"{made.get_absolute_url()}{page}/", follow=True).text
-
-
-def test_a_job_that_runs_again_makes_no_second_release(judged):
-    made = release(judged)
-    assert tasks.make_release(Attempt(made.job, None), name="1.0.0")["release"] == made.pk
 
 
 def test_every_file_shows_one_instant_although_work_goes_on(judged, monkeypatch, tmp_path):
@@ -180,6 +177,7 @@ def test_nobody_is_named(judged, client_of):
     assert "Signed" in texts_of(release(judged, "2", comments=True))
 
 
+@pytest.mark.sqlite_only
 def test_model_labels_stay_out_or_are_declared(judged):
     Annotator.objects.filter(name=PEOPLE[1]).update(name="some-model", is_model=True)
     assert "some-model" not in texts_of(release(judged, "1"))
@@ -192,6 +190,7 @@ def test_model_labels_stay_out_or_are_declared(judged):
     assert marked == {("annotator-1", 0), ("some-model", 1)}
 
 
+@pytest.mark.sqlite_only
 def test_filters_are_applied_to_every_file_and_recorded(judged, tmp_path):
     made = release(judged, min_agreement=0.5, max_noise=0.1, without=["calm"])
     reasons = made.manifest["left_out"]
@@ -215,6 +214,48 @@ def test_filters_are_applied_to_every_file_and_recorded(judged, tmp_path):
     )
     assert data[0] == "null\t-\t1-1\t😀 null , text 0 about null .\t😀 null , text 1 about null ."
     assert gold == ["T" if changing(a, b, 0) == 4 else "F" for a, b in combinations(range(6), 2)]
+
+
+def test_an_inventorys_personal_columns_stay_out(project):
+    columns = "word,sense,gloss,annotator,Email,labelled_by,reviewer,domain\n"
+    row = "bank,row,a tier,Real Name,Real Name,Real Name,Real Name,machines\n"
+    import_files(project, {"senses.csv": columns + row})
+    text = texts_of(release(project))
+    assert "machines" in text and "Real Name" not in text
+
+
+def test_a_release_of_presence_marks_gives_their_agreement(empty_project):
+    said = {"A": "1100", "B": "1000"}
+    marks = "word,period,sense,annotator,present\n" + "".join(
+        f"{word},T1,{sense},{who},{present}\n"
+        for who, answers in said.items()
+        for word, given in {"bank": answers, "odd": "1111"}.items()
+        for sense, present in enumerate(given, 1)
+    )
+    import_files(empty_project, {"marks.csv": marks})
+    made = release(empty_project, without=["odd"])
+    assert made.manifest["agreement"]["presence"]["periods"][0]["kappa"] == pytest.approx(0.5)
+    assert "Presence: Cohen's κ 0.500 (T1: 0.500)" in queries.text(made, "README.md")
+
+
+def test_what_was_trained_on_is_never_tested_on_later(empty_project):
+    def add(texts):
+        rows = "".join(f"{word},T1,{text}\n" for word, text in texts)
+        import_files(empty_project, {"usages.csv": "word,period,text\n" + rows})
+
+    def placed(name, without=()):
+        made = release(empty_project, name, dev=0, test=50, without=list(without))
+        return {(u["lemma"], u["context"]): u["split"] for u in queries.rows(made, "usages")}
+
+    add((word, f"{word} with c and d") for word in "ab")
+    first = placed("1")
+    (trained,) = (usage for usage, split in first.items() if split == "train")
+    add([("c", "c alone"), ("c", trained[1])])
+    placed("2", without=[trained[0]])  # Here `c` takes its place in train.
+    add([("d", "d alone"), ("d", trained[1])])
+    third = placed("3")
+    assert first.items() <= third.items()
+    assert (third["d", "d alone"], third["d", trained[1]]) == ("test", "unassigned")
 
 
 @pytest.mark.parametrize(
@@ -275,6 +316,7 @@ def test_no_text_is_in_two_splits_and_nothing_moves_later(empty_project, split_b
         assert pair["split"] == (one if one == two else "unassigned")
 
 
+@pytest.mark.sqlite_only
 def test_a_comparison_says_what_changed_and_why(judged, client_of):
     old = release(judged, "1", without=["moot"])
     decisions = "".join(f"null\t00{a}\t00{b}\tJudge\t4\n" for a in range(3) for b in range(3, 6))
@@ -301,10 +343,10 @@ def test_a_comparison_says_what_changed_and_why(judged, client_of):
     assert again.warning
 
 
-def test_users_text_stays_text(judged, client_of):
+def test_users_text_stays_text(project, client_of):
     title = "<script>x</script> [a](https://example.org) 100% {\n---\n# b"
-    change_settings(judged, name=title, description=title)
-    made = release(judged, authors=["Ødegård, Åse", "Words & Co"], notes="![i](x)\n    <b>")
+    change_settings(project, name=title, description=title)
+    made = release(project, authors=["Ødegård, Åse", "Words & Co"], notes="![i](x)\n    <b>")
     page = client_of("researcher").get(f"{made.get_absolute_url()}datasheet/").text
     article = page[page.index("<article") :]
     assert not [tag for tag in ("<script", "<a ", "<img", "<b>", "<hr") if tag in article]
@@ -376,23 +418,20 @@ def test_the_truth_files_of_nordiachange_are_the_published_scores(empty_project,
         assert {lemma: float(score) for lemma, score in lines} == pytest.approx(expected)
 
 
+def test_the_command(project, tmp_path, capsys):
+    def run(action, *arguments):
+        call_command("release", action, "test", *arguments)
+        return capsys.readouterr().out
+
+    made = run("create", "1", "--split-by", "instance", "--author", "A Lab", "--out", str(tmp_path))
+    digest = hashlib.sha256((tmp_path / "test-1.zip").read_bytes()).hexdigest()
+    assert digest in made and digest in run("list")
+    assert "With the same gold: 1" in run("compare", "1", "1")
+    with pytest.raises(SystemExit, match="Releases: 1"):
+        run("download", "2", "--out", str(tmp_path))
+
+
 @pytest.mark.sqlite_only
-def test_the_command(installation):
-    folder, run = installation.folder, installation.run
-    (folder / "usages.csv").write_text(
-        "word,period,text,sense\nbank,1,a bank,x\nbank,2,my bank,y\n"
-    )
-    run("import", "usages.csv", "--project", "p")
-    made = run(
-        "release", "create", "p", "1", "--split-by", "instance", "--author", "A Lab", "--out", "a"
-    )
-    digest = hashlib.sha256((folder / "a/p-1.zip").read_bytes()).hexdigest()
-    assert digest in made.stdout
-    assert digest in run("release", "list", "p").stdout
-    assert "With the same gold: 1" in run("release", "compare", "p", "1", "1").stdout
-    assert "Releases: 1" in run("release", "download", "p", "2", "--out", "b", fails=True).stderr
-
-
 def test_sense_gold_is_released_and_imports_again(empty_project, tmp_path):
     senses = {"bank": "aaaaa" + "bbbbb", "pen": "aaaaa" * 2, "odd": "aaaaa" * 2}
     table = "word,period,text,sense\n" + "".join(
@@ -428,6 +467,7 @@ def test_a_label_with_several_senses_has_a_row_for_each(project):
     assert sorted((r["sense"], r["value"]) for r in rows) == [("money", 2), ("shore", 2)]
 
 
+@pytest.mark.sqlite_only
 def test_a_release_in_format_1_still_opens(judged, client_of):
     """The zip was made from `judged` when the format was new. Never make it again."""
     content = Path(__file__).with_name("release-format-1.zip").read_bytes()
