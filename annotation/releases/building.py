@@ -118,7 +118,8 @@ def _select(frozen: Frozen, options: Options, manifest: Manifest) -> splitting.S
 def _write_tables(frozen: Frozen, splits: splitting.Splits, manifest: Manifest) -> dict[str, Any]:
     """Adds what it counts to the manifest, and returns the words' profiles."""
     frozen.step = "Writing tables"
-    profiles, tallies, marks = {}, [], []
+    profiles, tallies = {}, []
+    marks: list[Any] = []
     labels: dict[str, Counter[str]] = defaultdict(Counter)
     with Tables(frozen.folder) as tables:
         for evidence, gold in frozen.words():
