@@ -280,6 +280,8 @@ class Migration(migrations.Migration):
                 ('decision', models.BooleanField(default=False)),
                 ('seen', models.BigIntegerField(default=0)),
                 ('quorum', models.PositiveSmallIntegerField(default=1)),
+                ('needed', models.PositiveSmallIntegerField(null=True)),
+                ('among', models.PositiveIntegerField(null=True)),
                 ('covers', models.JSONField(default=list)),
                 ('created', models.DateTimeField(auto_now_add=True)),
                 ('annotator', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotation.annotator')),

@@ -184,6 +184,7 @@ def _append(
         decision=not desk.sheet,
         quorum=desk.quorum,
         needed=desk.project.min_instances,
+        among=desk.usages().count(),
         covers=merged_into(row.sense.pk, sense_ends([desk.word])),
         **said,
     )

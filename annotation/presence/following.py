@@ -1,6 +1,6 @@
 """Reads marks in the terms of today's inventory and usages. The stored rows stay as given."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Set
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ class Said(NamedTuple):
     seen: int
     quorum: int
     needed: int | None
+    among: int | None
     covers: list[int]
     annotator_name: str
     lapsed: bool = False
@@ -27,9 +28,16 @@ class Said(NamedTuple):
 
 
 def follow(
-    marks: Iterable[Said], ends: Mapping[int, int | None], left_out: Set[int], needed: int
+    marks: Iterable[Said],
+    ends: Mapping[int, int | None],
+    left_out: Set[int],
+    sizes: Counter[tuple[int, int]],
+    needed: int,
 ) -> list[Said]:
-    """`ends` has each sense that is out of use, with the one that it was merged into, if any."""
+    """`ends` has each sense that is out of use, with the one that it was merged into, if any.
+
+    `sizes` is the number of usages of each word and period.
+    """
     parts: dict[tuple[int, int], set[int]] = defaultdict(set)
     slots = defaultdict(list)
     for mark in marks:
@@ -40,8 +48,7 @@ def follow(
                 mark = mark._replace(present=None, proof=[], lapsed=bool(mark.present))
             elif len(mark.proof) >= needed and not mark.decision:
                 mark = mark._replace(present=True)  # The project may need fewer than it did.
-            elif mark.present and mark.needed and mark.needed <= len(mark.proof) < needed:
-                # It rested on instances that no longer suffice, not on an adjudicator's reason.
+            elif _outdated(mark, sizes[mark.word_id, mark.period_id], needed):
                 mark = mark._replace(present=None, lapsed=True)
             slots[mark.period_id, sense, None if mark.decision else mark.annotator_id].append(mark)
     followed = (
@@ -49,6 +56,16 @@ def follow(
         for (period, sense, _), given in slots.items()
     )
     return sorted(followed, key=lambda mark: mark.id)
+
+
+def _outdated(mark: Said, usages: int, needed: int) -> bool:
+    """Whether an absence has usages that it never saw, or a presence too few instances by now.
+
+    A presence that was short of instances from the start rests on an adjudicator's reason.
+    """
+    if mark.present is False:
+        return mark.among is not None and mark.among < usages
+    return bool(mark.present and mark.needed and mark.needed <= len(mark.proof) < needed)
 
 
 def _merged(marks: list[Said], sense: int, parts: set[int], needed: int) -> Said:

@@ -1,9 +1,10 @@
+from collections import Counter
 from typing import Any
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
@@ -65,6 +66,8 @@ class Mark(Staged):
     """How many annotators must agree before their marks are gold."""
     needed = models.PositiveSmallIntegerField(null=True)
     """How many instances attested a sense when it was marked. None if it came in a file."""
+    among = models.PositiveIntegerField(null=True)
+    """How many usages there were to read when it was marked. None if it came in a file."""
     covers = models.JSONField(default=list)
     """The senses that had been merged into this one when it was marked."""
     created = models.DateTimeField(auto_now_add=True)
@@ -91,8 +94,13 @@ class Mark(Staged):
         )
         if not (marks := [Said(*row) for row in rows.values_list(*Said._fields[:-1])]):
             return []
-        left_out = Usage.objects.filter(word__in=words, excluded=True).values_list("id", flat=True)
-        return follow(marks, sense_ends(words), set(left_out), project.min_instances)
+        usages = Usage.objects.filter(word__in=words, **filters)
+        left_out = set(usages.filter(excluded=True).values_list("id", flat=True))
+        counted = (
+            usages.filter(excluded=False).values_list("word", "period").annotate(n=Count("id"))
+        )
+        sizes = Counter({(word, period): n for word, period, n in counted})
+        return follow(marks, sense_ends(words), left_out, sizes, project.min_instances)
 
     @classmethod
     def of_word(cls, project: Project, word: Word | int) -> list[Said]:

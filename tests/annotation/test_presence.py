@@ -207,6 +207,18 @@ def test_marks_with_too_few_instances_reopen_once_more_are_needed(disputed, bank
     assert gold(bank)[0] == before
 
 
+def test_an_absence_does_not_cover_usages_that_came_later(disputed, bank, client_of):
+    judge = client_of("adjudicator")
+    mark(judge, case_path("1900"), "1900", "row", False)
+    assert gold(bank)[1]["labels"] == "SA"
+    import_files(bank, {"more.csv": "id,word,period,text\nx,bank,1900,The bank lent money.\n"})
+    present, found = gold(bank)
+    assert present == {"shore": "11", "money": "?1", "row": "?0"} and found["labels"] is None
+    assert waiting(judge) == [("1900", "row")]
+    mark(judge, case_path("1900"), "1900", "row", False)
+    assert gold(bank)[0]["row"] == "00"
+
+
 def test_a_decision_that_an_edit_undermines_returns_to_the_adjudicator(disputed, bank, client_of):
     judge = client_of("adjudicator")
     mark(judge, case_path("1900"), "1900", "row", True)
