@@ -148,6 +148,19 @@ def test_pickled_weights_are_refused(copy):
         encoder(str(copy))
 
 
+@pytest.mark.parametrize("index", ["model.safetensors.index.json", "own.safetensors.index.json"])
+def test_an_index_cannot_name_pickled_weights(copy, store, index):
+    weights = safetensors.torch.load_file(copy / "model.safetensors")
+    torch.save(weights, copy / "weights.txt")
+    (copy / "model.safetensors").rename(copy / "model-unused.safetensors")
+    shards = {"metadata": {}, "weight_map": dict.fromkeys(weights, "weights.txt")}
+    (copy / index).write_text(json.dumps(shards))
+    config = json.loads((copy / "config.json").read_text())
+    (copy / "config.json").write_text(json.dumps(config | {"transformers_weights": index}))
+    with pytest.raises(ModelError, match=r"model\.safetensors"):
+        encoder(str(copy)).vectors(TEXTS, [1], store, tiny.quiet)
+
+
 def test_a_checkpoints_own_code_is_not_run(copy):
     (copy / "own.py").write_text(f"open({str(copy / 'ran')!r}, 'w')")
     own = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config", "AutoModel": "own.Model"}}

@@ -53,6 +53,7 @@ class Checkpoint:
         if hasattr(config, "quantization_config") or config.is_encoder_decoder:
             raise ModelError(f"{self.name} is not a plain text encoder.")
         config._attn_implementation = None
+        config.transformers_weights = None  # It could name another index than `find` checks.
         return config
 
     @cached_property
@@ -99,12 +100,16 @@ def find(name: str, revision: str | None = None) -> Checkpoint:
     else:
         folder = _download(name, revision)
         found = folder.name
-    if not any(folder.glob("model*.safetensors")):
+    checkpoint = Checkpoint(name, folder, found)
+    # transformers unpickles any other file that the index names as weights.
+    safe = {path.name for path in folder.glob("model*.safetensors")}
+    shards = checkpoint.settings("model.safetensors.index.json").get("weight_map", {}).values()
+    if not safe or not safe.issuperset(shards):
         raise ModelError(
             f"{name} has no weights in a model.safetensors file. Other formats are not loaded, "
             "because they can run code."
         )
-    return Checkpoint(name, folder, found)
+    return checkpoint
 
 
 def _download(name: str, revision: str | None) -> Path:
