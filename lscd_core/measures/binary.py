@@ -7,8 +7,11 @@ from lscd_core.arrays import Bools, Floats, Ints
 
 
 def by_threshold(scores: Floats, *, deviations: float = 0.1) -> Bools:
-    """The graded scores that are at least the mean plus some standard deviations."""
-    return scores >= scores.mean() + deviations * scores.std()
+    """The graded scores that are at least the mean plus some standard deviations.
+
+    Where all scores are equal, none stands out.
+    """
+    return (scores >= scores.mean() + deviations * scores.std()) & (np.ptp(scores) > 0)
 
 
 def by_clusters(

@@ -93,6 +93,13 @@ def thresholded(dataset: Dataset, scores: Floats, recipe: Recipe) -> Floats:
     return labels
 
 
+def alone(dataset: Dataset) -> Bools:
+    """The `spans` whose two periods no other word has, so that no threshold can be set for them."""
+    groupings = [span.grouping for span in spans(dataset)]
+    words = Counter(groupings)
+    return np.array([words[grouping] == 1 for grouping in groupings])
+
+
 def plans(dataset: Dataset, model: Relatedness, recipe: Recipe, progress: Progress) -> pd.DataFrame:
     """For every later usage: what it costs to reach, the earlier usage that sends it most, that
     one's share, and the distance to the nearest earlier usage. The costs average to the measure."""

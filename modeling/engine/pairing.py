@@ -44,6 +44,8 @@ def for_wic(word: Word, recipe: Recipe, periods: int) -> Ints:
     if recipe.pair_sample == "auto" and len(judged(word)):
         recipe = recipe.but(pair_sample="annotated")
     groups = by_period(word)
+    if recipe.pair_sample == "downsampled" and len(groups) > 1:
+        groups.pop(-1, None)  # A few usages without a period must not shrink the periods.
     if recipe.pair_group == "all":
         return among(word, recipe, [*groups.values()])
     if recipe.pair_group == "compare":

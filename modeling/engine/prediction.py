@@ -114,6 +114,8 @@ def _scores(
             values = (model.top if model else 1) - values
         elif task == "binary":
             values = changes.thresholded(dataset, values, recipe)
+            if model and (alone := changes.alone(dataset)).any():
+                values[alone] = changes.from_clusters(dataset, model, recipe, progress)[alone]
     return [(s.word.lemma, s.grouping, value) for s, value in zip(spans, values, strict=True)]
 
 

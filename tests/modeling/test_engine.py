@@ -78,6 +78,17 @@ def test_binary_change_by_threshold_and_from_clusters():
         assert predicted("binary", Recipe(binary=how))["prediction"].tolist() == [0, 0, 0, 1, 1, 1]
 
 
+def test_a_word_on_its_own_has_changed_only_if_its_clusters_have():
+    recipe = Recipe(cluster_threshold=0.5)
+    alone = [replace(DATA, words=[DATA.words[n]]) for n in (0, 5)]
+    assert [predicted("binary", recipe, data)["prediction"].item() for data in alone] == [0, 1]
+
+
+def test_equal_frequencies_are_no_change():
+    table = prediction.table("binary", DATA, Recipe(system="frequency"), None, tiny.quiet)
+    assert table["prediction"].tolist() == [0] * 6
+
+
 def test_ordinal_thresholds():
     for cuts in ((0.4, 0.5, 0.6), "fit"):
         table = predicted("wic", Recipe(thresholds=cuts))
@@ -103,6 +114,12 @@ def test_pair_sets():
     assert (
         count(pair_sample="list", pair_list=[("bank", "bank7", "bank1"), ("seal", "a", "b")]) == 1
     )
+
+
+def test_a_usage_without_a_period_does_not_shrink_a_downsample():
+    usages = DATA.words[0].usages
+    word = Word("bank", [*usages[:10], replace(usages[10], period=-1)])
+    assert len(pairing.for_wic(word, Recipe(pair_sample="downsampled"), 2)) == 28
 
 
 @pytest.mark.parametrize("system", ["vectors", "ngrams", "majority", "frequency", "random"])
