@@ -36,3 +36,14 @@ def read(path: Path) -> dict[str, Any]:
         raise Refusal(f"{path.name} is not the metrics.json of a run with a recipe.") from error
     except ValueError as error:
         raise Refusal(f"{path.name}: {error}") from error
+
+
+def overridden(values: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """A file's values with the command line's on top. `--sweep` keeps the file's grid."""
+    recipe = values.get("recipe")
+    if "model" in given and isinstance(recipe, dict) and "model" in recipe:
+        raise Refusal(
+            f"The configuration's recipe already names the encoder {recipe['model']}. "
+            "Change it there, or leave out --model."
+        )
+    return values | given | ({"sweep": values["sweep"]} if values.get("sweep") else {})

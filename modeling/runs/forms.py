@@ -96,6 +96,11 @@ class SweepForm(DataForm):
         widget=forms.RadioSelect,
     )
     model = forms.ChoiceField(label=_("Model"), initial="standardised")
+    encoder = forms.CharField(
+        label=_("Encoder"),
+        help_text=_("Another name on the Hugging Face hub, to read with that model’s settings."),
+        required=False,
+    )
     layers = forms.RegexField(
         r"^[\d\s,+]*$",
         label=_("Layers"),
@@ -119,6 +124,8 @@ class SweepForm(DataForm):
 
     def values(self) -> dict[str, Any]:
         values = dict(self.cleaned_data)
+        if encoder := values.pop("encoder"):
+            values["recipe"] = {"model": encoder}
         grid = {name: values.pop(name) for name in Grid.model_fields}
         entries = re.sub(r"\s*\+\s*", "+", grid["layers"]).replace(",", " ").split()
         return values | {"sweep": grid | {"layers": [entry.split("+") for entry in entries]}}

@@ -9,6 +9,7 @@ from lscd_site.annotation.releases.queries import release_named
 from lscd_site.datasets.models import Project
 from lscd_site.errors import Refusal
 from lscd_site.jobs.actions import enqueue
+from lscd_site.jobs.models import State
 from lscd_site.modeling import library, released
 from lscd_site.modeling.engine.recipes import Training
 from lscd_site.modeling.models import TrainedModel
@@ -31,7 +32,10 @@ class TrainingRequest(Training):
 
 @library.refusing()
 def create(project: Project, user: User | None, values: object) -> TrainedModel:
-    """A model that waits to be trained, from the values of a `TrainingRequest`."""
+    """A model that waits to be trained, from the values of a `TrainingRequest`.
+
+    It takes the place of one of that name whose training failed or was cancelled.
+    """
     wish = TrainingRequest.of(values)
     recipe = library.choose(user, wish.model, {})[1]
     if recipe.system != "vectors":
@@ -45,6 +49,8 @@ def create(project: Project, user: User | None, values: object) -> TrainedModel:
     name = wish.name or _unused(stem, project.trained_models.values_list("name", flat=True))
     try:
         with transaction.atomic():
+            ended = (State.FAILED, State.CANCELLED)
+            project.trained_models.filter(name=name, finished=None, job__state__in=ended).delete()
             model = project.trained_models.create(
                 name=name,
                 user=user,

@@ -71,6 +71,8 @@ def test_the_command_scores_against_the_exported_gold_and_can_be_repeated(
     assert {"seed", "versions", "timings"} < set(record)
     again = lscd_run(tmp_path / "b", "--config", str(tmp_path / "a" / "metrics.json"))
     assert again[0] == rows
+    with pytest.raises(SystemExit, match="already names the encoder"):
+        lscd_run(tmp_path, "--config", str(tmp_path / "a" / "metrics.json"), "--model", "random")
 
 
 def test_without_gold_there_are_predictions_alone(empty_project, site_admin, tiny_model, tmp_path):
@@ -106,7 +108,7 @@ def test_a_configuration_file_and_a_sweep(judged, site_admin, tiny_model, tmp_pa
         f'task = "graded"\nmodel = "{tiny_model}"\n[recipe]\nsmoothing = 0\n'
         '[sweep]\nlayers = [[1], [3, -1]]\nmeasures = ["apd", "transport"]\nregularisations = [0.5]'
     )
-    call_command("run", "test", "--config", str(config), "--out", str(tmp_path))
+    call_command("run", "test", "--config", str(config), "--sweep", "--out", str(tmp_path))
     rows = read_table(tmp_path / "sweep.tsv")
     assert [list(row) for row in rows] == [["layer", "APD", "OT λ=0.5"]] * 2
     assert rows[1]["layer"] == "3+4"
@@ -266,6 +268,27 @@ def test_training_tests_on_held_out_words_and_stays_with_its_projects(
     assert (folder / "model.safetensors").exists()
     site_admin.delete(f"{API}trained-models/{pk}/")
     assert not folder.exists()
+
+
+def test_a_failed_training_does_not_keep_its_name(empty_project, tiny_model):
+    import_files(empty_project, tiny.wug_files(judgments=False))
+    train = ("train", "test", "--name", "mine", "--model", tiny_model, "--epochs", "1")
+    with pytest.raises(SystemExit, match="no judged pairs"):
+        call_command(*train)
+    call_command(*train, "--method", "text")
+    with pytest.raises(SystemExit, match="named mine already"):
+        call_command(*train)
+    assert TrainedModel.objects.get().finished
+
+
+def test_the_sweep_form_takes_any_encoder(project, client_of):
+    client, page = client_of("researcher"), f"{PAGES}sweep/"
+    form = {"task": "graded", "model": "standardised", "measures": "apd", "regularisations": "0"}
+    refused = client.post(page, form | {"encoder": "/tmp"}, format="multipart")
+    assert "Only the site’s admin" in refused.text
+    client.post(page, form | {"encoder": "some/encoder"}, format="multipart")
+    recipe = Run.objects.get().recipe
+    assert (recipe["model"], recipe["standardise"]) == ("some/encoder", True)
 
 
 def test_the_other_commands(judged, tiny_model, tmp_path, capsys):

@@ -39,7 +39,8 @@ class Command(LscdCommand):
     def handle(self, *, slug: str, config: Path | None, out: Path, **options: Any) -> None:
         project = project_named(slug)
         values = configuration.read(config) if config else {}
-        values |= arguments.given(configuration.Configuration, options)
+        given = arguments.given(configuration.Configuration, options)
+        values = configuration.overridden(values, given)
         out.mkdir(parents=True, exist_ok=True)
         run = actions.create(project, None, values)
         self.run_job("run", project.pk, run=run.pk)
