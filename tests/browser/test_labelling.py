@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from wsgiref.simple_server import WSGIServer, make_server
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from django.contrib.sessions.models import Session
 from django.core.wsgi import get_wsgi_application
 from playwright.sync_api import expect
@@ -215,6 +216,11 @@ def test_the_keys_and_sheets_of_the_labelling_page(words, page_of):
     assert on_screen(page) == first
     expect(page.locator("#options [aria-pressed=true]")).to_contain_text("meaning 2")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+    for key in "ghf?":
+        page.keyboard.press(key)
+        assert Axe().run(page, context="dialog[open]").response["violations"] == []
+        page.keyboard.press(key)
 
     page.get_by_role("button", name="More", exact=True).click()
     page.get_by_label("Use single-key shortcuts").uncheck()
