@@ -1,9 +1,11 @@
 """Form fields made from the engine's typed options, so that each option is described once."""
 
+import re
 from typing import Any
 
 from django import forms
 from django.utils.html import escape
+from django.utils.translation import gettext as _
 
 from lscd_site.modeling.engine.recipes import Options
 
@@ -18,7 +20,18 @@ class NumbersField(forms.CharField):
         return super().clean(value).replace(",", " ").replace("−", "-").split()
 
 
-class ThresholdsField(NumbersField):
+class DecimalsField(NumbersField):
+    """Refuses “0,1”, which may be one number or two."""
+
+    def validate(self, value: Any) -> None:
+        super().validate(value)
+        if "." not in value and re.search(r"\d,\d", value):
+            raise forms.ValidationError(
+                _("Write decimals with a point, and a space between numbers: 0.1 0.2")
+            )
+
+
+class ThresholdsField(DecimalsField):
     def clean(self, value: Any) -> Any:
         entries = super().clean(value)
         return "fit" if entries == ["fit"] else entries or None

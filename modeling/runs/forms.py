@@ -15,7 +15,7 @@ from lscd_site.modeling.engine.measures import MEASURES
 from lscd_site.modeling.engine.presets import PRESETS
 from lscd_site.modeling.engine.recipes import Grid, Recipe
 from lscd_site.modeling.engine.tasks import RELATEDNESS_TASKS, TASKS
-from lscd_site.modeling.option_fields import NumbersField, field_for
+from lscd_site.modeling.option_fields import DecimalsField, field_for
 from lscd_site.modeling.source import Selection
 
 MEASURE_CHOICES = [(name, measure.label) for name, measure in MEASURES.items()]
@@ -114,7 +114,7 @@ class SweepForm(DataForm):
         initial=list(Grid().measures),
         widget=forms.CheckboxSelectMultiple,
     )
-    regularisations = NumbersField(
+    regularisations = DecimalsField(
         label=_("λ for optimal transport"), initial=Grid().regularisations
     )
 

@@ -281,11 +281,13 @@ def test_a_failed_training_does_not_keep_its_name(empty_project, tiny_model):
     assert TrainedModel.objects.get().finished
 
 
-def test_the_sweep_form_takes_any_encoder(project, client_of):
+def test_the_sweep_form_takes_any_encoder_and_no_decimal_comma(project, client_of):
     client, page = client_of("researcher"), f"{PAGES}sweep/"
     form = {"task": "graded", "model": "standardised", "measures": "apd", "regularisations": "0"}
     refused = client.post(page, form | {"encoder": "/tmp"}, format="multipart")
     assert "Only the site’s admin" in refused.text
+    refused = client.post(page, form | {"regularisations": "0,1 0,2"}, format="multipart")
+    assert "with a point" in refused.text
     client.post(page, form | {"encoder": "some/encoder"}, format="multipart")
     recipe = Run.objects.get().recipe
     assert (recipe["model"], recipe["standardise"]) == ("some/encoder", True)
