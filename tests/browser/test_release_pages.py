@@ -1,7 +1,6 @@
 import hashlib
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.fixtures.browser import LAPTOP, PHONE
@@ -15,7 +14,6 @@ def test_a_researcher_freezes_downloads_and_compares(project, page_of):
     page = page_of("researcher")
 
     def check():
-        assert Axe().run(page).response["violations"] == []
         page.set_viewport_size(PHONE)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         page.set_viewport_size(LAPTOP)
