@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from lscd_site.annotation.models import Judgment
+from lscd_site.annotation.studies.actions import open_main_round
 from lscd_site.datasets.models import Sense, Usage
 from tests.support import answer, open_study, turn
 
@@ -135,3 +136,25 @@ def test_the_command_writes_and_reads_a_sheet(study, tmp_path):
     path.write_bytes(filled(path.read_bytes(), [4, 3]))
     call_command("sheet", "test", study.pk, "--read", path)
     assert values() == [4, 3]
+
+
+def test_a_sheet_that_was_filled_further_does_not_undo_a_later_correction(study, client_of):
+    client = client_of("annotator1")
+    blank = download(client, study)
+    upload(client, study, filled(blank, [4]))
+    answer(client, study, {"id": Judgment.objects.get().item_id}, 1)
+    upload(client, study, filled(blank, [4, 2]))
+    assert values() == [4, 1, 2]
+    upload(client, study, filled(blank, [3, 2]))
+    assert values() == [4, 1, 2, 3]
+
+
+def test_an_item_that_is_asked_again_can_get_the_same_answer(project, cast, client_of):
+    study, client = open_study(project, per_item=1, pilot=2), client_of("annotator1")
+    pilot = download(client, study)
+    upload(client, study, filled(pilot, [4, 4]))
+    open_main_round(study, keep_pilot=False)
+    upload(client, study, filled(pilot, [4, 4, None]))
+    assert values() == []
+    report = upload(client, study, filled(download(client, study), [4] * 6)).json()
+    assert (report["new"], values()) == (6, [4] * 6)

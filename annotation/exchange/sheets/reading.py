@@ -22,6 +22,7 @@ from lscd_site.annotation.work.actions import Answer
 from lscd_site.errors import Refusal
 
 MAX_BYTES, MAX_CELLS, MAX_ROWS = 20 * 1024**2, 2_000_000, 20_000
+_KEY = "sheet-"
 _COLUMNS = Reader(
     "a sheet",
     Stage.LABELS,
@@ -58,7 +59,7 @@ def read(study: Study, name: str, content: bytes, own: Enrolment | None) -> Fill
     except Problem as problem:
         raise Refusal(f"{name}: {problem}.") from problem
     # The same file again is ignored, so it cannot undo what was corrected online since.
-    comparison = _Comparison(enrolment, f"sheet-{hashlib.sha256(content).hexdigest()[:40]}")
+    comparison = _Comparison(enrolment, f"{_KEY}{hashlib.sha256(content).hexdigest()[:40]}")
     for row in rows:
         try:
             comparison.add(row)
@@ -108,7 +109,11 @@ class _Comparison:
         study = enrolment.study
         self._kind, self._choices = KINDS[study.task], cache(partial(layout.choices, study.task))
         mine = Judgment.with_staged.filter(annotator=enrolment.annotator_id, item__study=study)
-        self._stored = {judgment.item_id: judgment for judgment in mine.order_by("id").iterator()}
+        # Where a new sheet asks an item again, the answer that was set aside is none.
+        again = enrolment.leases.filter(again=True, offline=True).values("item")
+        standing = list(mine.exclude(item__in=again).order_by("id"))
+        self._stored = {judgment.item_id: judgment for judgment in standing}
+        self._brought = {j.item_id: j for j in standing if j.key.startswith(_KEY)}
         self._taken = set(mine.filter(key=key).values_list("item_id", flat=True))
         given = enrolment.leases.values("item")
         items = Item.objects.filter(pk__in=given.union(mine.values("item")))
@@ -140,20 +145,24 @@ class _Comparison:
 
         stored = self._stored.get(item)
         stored = stored if stored and stored.value != TAKEN_BACK else None
-        before = sorted([self._kind.label(stored), *self._kind.also(stored)]) if stored else []
-        same = stored and (
-            comment == stored.comment
+        # A row that is as it last came back must not undo what was corrected online since.
+        same = any(
+            comment == earlier.comment
             if chosen[0].asks
-            else before == labels and comment in ("", stored.comment)
+            else self._labels(earlier) == labels and comment in ("", earlier.comment)
+            for earlier in filter(None, [stored, self._brought.get(item)])
         )
         if same or item in self._taken:
             self.filled.unchanged += 1
             return
         answer = Answer(self._key, item, labels[0], comment, also=labels[1:])
-        texts = _texts(before, choices), _texts(labels, choices)
+        texts = _texts(self._labels(stored) if stored else [], choices), _texts(labels, choices)
         (self.filled.corrected if stored else self.filled.new).append(
             Change(row.where.row, lemma, *texts, answer)
         )
+
+    def _labels(self, judgment: Judgment) -> list[int]:
+        return sorted([self._kind.label(judgment), *self._kind.also(judgment)])
 
 
 def _chosen(text: str, choices: dict[str, Option]) -> list[Option]:
