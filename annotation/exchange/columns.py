@@ -10,7 +10,7 @@ from lscd_site.errors import Refusal
 
 LEMMA = "lemma word target_word target headword"
 PERIOD = "grouping period time_period group time"
-ANNOTATOR = "annotator annotator_name rater coder"
+ANNOTATOR = "annotator annotator_name rater coder annotator_id rater_id coder_id worker_id"
 JUDGMENT = "judgment judgement score rating"
 TARGET = "indexes_target_token indices_target_token span target_span"
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 IDENTITY = ("task", "usage_id", "other_id", "value", "sense_id", "several", "annotator_id")
 UNNAMED = "imported"
 """The annotator of labels that come without a name."""
+SECOND = "Judgments that stand beside one that their annotator gave before, and do not replace it"
 
 
 class Label(NamedTuple):
@@ -41,6 +42,7 @@ class LabelStage:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
         self._stored = cache(self._count_stored)
+        self._judged = cache(self._stored_subjects)
         self._waiting: list[Label] = []
         self._decisions: list[tuple] = []
         self._senses_given: dict[int, int] = {}
@@ -80,6 +82,10 @@ class LabelStage:
             return False
         for sense in label.several.split(",") if label.several else filter(None, [label.sense]):
             self._loader.senses.check_in_use(label.word, int(sense))
+        if stored and label.task != Task.SENSES and not label.decision:
+            task, usage, other, _value, sense_id, _several, annotator = identity
+            if hash((task, usage, other, sense_id, annotator)) in self._judged(label.word):
+                self._loader.notes[SECOND] += 1
         return True
 
     def _identity(self, label: Label) -> tuple | None:
@@ -116,3 +122,8 @@ class LabelStage:
             return Counter()
         stored = model.with_staged.filter(word=word, batch__published=True)
         return Counter(map(hash, stored.values_list(*IDENTITY)))
+
+    def _stored_subjects(self, word: int) -> set[int]:
+        """Who judged what before this import."""
+        fields = ("task", "usage_id", "other_id", "sense_id", "annotator_id")
+        return set(map(hash, Judgment.objects.filter(word=word).values_list(*fields)))

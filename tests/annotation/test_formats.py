@@ -262,3 +262,31 @@ def test_json_lines_keep_a_text_exactly(empty_project, tmp_path):
     (usage,) = map(json.loads, (folder / "usages.jsonl").read_text().splitlines())
     assert (usage["context"], usage["target"], usage["sense"]) == (text, [[4, 8]], "shore")
     assert json.loads((folder / "judgments.jsonl").read_text())["senses"] == ["shore"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "given"),
+    [
+        ("annotator_id,judgment", "2,4", [("2", 4)]),
+        ("annotator,annotator_age,rating,rating_confidence", "Ana,3,4,2", [("Ana", 4)]),
+        ("annotator,relatedness", "Ana,4", [("Ana", 4)]),
+        ("score_Ana,score_Bor,score_final", "4,3,4", [("Ana", 4), ("Bor", 3)]),
+        ("round,Ana,Bor", "1,4,3", [("Ana", 4), ("Bor", 3)]),
+    ],
+)
+def test_other_numbers_in_a_pair_table_are_no_judgments(empty_project, header, cells, given):
+    import_files(empty_project, {"t.csv": f"word,sent1,sent2,{header}\nbank,a bank,banks,{cells}"})
+    assert sorted(Judgment.objects.values_list("annotator__name", "value")) == given
+
+
+def test_a_label_beside_the_annotators_columns_is_not_taken_for_one_more(empty_project):
+    table = "word,sent1,sent2,annotator1,annotator2,label\nbank,a bank,banks,4,3,4"
+    with pytest.raises(Refusal, match="“label” may be one more annotator"):
+        import_files(empty_project, {"t.csv": table})
+
+
+def test_a_changed_judgment_that_is_imported_beside_the_old_one_is_reported(empty_project):
+    table = "word,sent1,sent2,annotator1,annotator2\nbank,a bank,banks,4,"
+    assert "beside" not in "".join(import_files(empty_project, {"t.csv": table}))
+    assert "beside" not in "".join(import_files(empty_project, {"t.csv": table + "3"}))
+    assert import_files(empty_project, {"t.csv": table + "2"})[-1].endswith("replace it: 1.")

@@ -31,7 +31,9 @@ _SENTENCE = re.compile(
 _SCORE = re.compile(r"(?:score|judge?ment|rating|label)(?:[\s_-]+|(?=\d))(.+)", re.I)
 _PERSON = re.compile(r"(?:annotator|anno|ann|rater|coder|worker)(?:[\s_-]+\S.*|\d+)", re.I)
 _ABOUT = "mean|avg|average|median|majority|gold|sum|sd|std|count|agreement|comments?|notes?"
+_ABOUT += "|final|total|consensus|adjudicated|diff|difference|confidence|id"
 _SUMMARY = re.compile(rf"(?:.*_)?(?:{_ABOUT})(?:_.*)?")
+_NOBODY = {"", IGNORED, "round", "batch", "set", "group", "grouping", "period"}
 _FEW = 200
 
 
@@ -46,7 +48,7 @@ class PairTableReader(Reader):
         if len(sides) == 2:
             sides.sort(key=lambda at: chronological(keys[at]))
             found["sentence1"], found["sentence2"] = sides
-        if "sentence2" in found:
+        if "sentence2" in found and not {"annotator", "judgment"} <= found.keys():
             for at, name in enumerate(map(str.strip, header)):
                 if at not in found.values() and (annotator := annotator_in(name)):
                     found[BY + (name if BY + annotator in found else annotator)] = at
@@ -55,7 +57,7 @@ class PairTableReader(Reader):
     def columns(self, table: Table) -> dict[str, int]:
         """If no name says whose judgments a column holds, a column of scale values does."""
         found = self.match(table.header)
-        if "judgment" in found or any(field.startswith(BY) for field in found):
+        if "judgment" in found or _people(found):
             return found
         filled, on_scale = Counter[int](), Counter[int]()
         for _, cells in islice(table.rows(), _FEW):
@@ -63,9 +65,11 @@ class PairTableReader(Reader):
                 filled[at] += cell.casefold() not in MISSING
                 on_scale[at] += bool(re.fullmatch(r"[0-4](?:[.,]0*)?", cell))
         for at, name in enumerate(map(str.strip, table.header)):
-            free = at not in found.values() and name not in ("", IGNORED)
+            free = at not in found.values() and column_key(name) not in _NOBODY
             if free and 2 * on_scale[at] > filled[at] and not _SUMMARY.fullmatch(column_key(name)):
                 found[BY + name] = at
+        if "annotator" in found and len(people := _people(found)) == 1:
+            found["judgment"] = found.pop(BY + people[0])
         return found
 
     def load(self, loader: Loader, table: Table) -> None:
@@ -73,8 +77,13 @@ class PairTableReader(Reader):
         years = [_YEARS.search(table.header[found[f"sentence{n}"]]) for n in "12"]
         periods = [re.sub(r"\s*[-–_]\s*", "-", year[0]) for year in years if year]
         defaults = dict(zip("12", periods if len(set(periods)) == 2 else "12", strict=True))
+        if (people := _people(found)) and "judgment" in found:
+            raise Problem(
+                f"the column “{table.header[found['judgment']].strip()}” may be one more annotator "
+                "or the result of the others. Say that it is one annotator’s judgments (scores), "
+                "or leave it out (ignore)"
+            )
         if "judgment" not in found:
-            people = [field.removeprefix(BY) for field in found if field.startswith(BY)]
             remark = f"Annotators’ columns: {', '.join(people[:30]) or 'none, so no judgments'}."
             loader.remarks += [remark] * (remark not in loader.remarks)
 
@@ -85,6 +94,10 @@ class PairTableReader(Reader):
             self.read(loader, row)
 
         loader.each(self.rows(table, loader.problems), read)
+
+
+def _people(found: dict[str, int]) -> list[str]:
+    return [field.removeprefix(BY) for field in found if field.startswith(BY)]
 
 
 def annotator_in(column: str) -> str | None:
