@@ -85,17 +85,21 @@ def quoted_table(path):
         return list(csv.DictReader(file, delimiter="\t"))
 
 
-@pytest.mark.sqlite_only
+LARGE = [
+    ("nordiachange-1", "wug", {"judgments": 14419}),
+    ("dwug-en-half", "wug", {}),
+    ("st-wsd", "senses", {"usages": 12712, "judgments": 12712}),
+    ("durel-download", "durel", {"usages": 428}),
+    ("phitag-pairs", "phitag", {"usages": 400, "pairs": 557, "judgments": 951, "tutorial": 15}),
+    ("phitag-senses", "phitag", {"usages": 20, "senses": 9, "judgments": 160, "tutorial": 8}),
+]
+
+
 @pytest.mark.parametrize(
     ("folder", "format", "sizes"),
     [
-        ("nordiachange-1", "wug", {"judgments": 14419}),
-        ("dwug-en-half", "wug", {}),
-        ("st-wsd", "senses", {"usages": 12712, "judgments": 12712}),
-        ("durel-download", "durel", {"usages": 428}),
         ("use-sense-graph", "wug", {"usages": 60, "senses": 3, "judgments": 180}),
-        ("phitag-pairs", "phitag", {"usages": 400, "pairs": 557, "judgments": 951, "tutorial": 15}),
-        ("phitag-senses", "phitag", {"usages": 20, "senses": 9, "judgments": 160, "tutorial": 8}),
+        *(pytest.param(*case, marks=pytest.mark.sqlite_only) for case in LARGE),
     ],
 )
 def test_published_data_imports_exports_and_imports_again_to_the_same(
