@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from lscd_site.annotation.kinds import KINDS
 from lscd_site.annotation.models import Enrolment, Item, Judgment, Lease
-from lscd_site.annotation.work import gates, queue
+from lscd_site.annotation.work import gates, queue, rows
 from lscd_site.datasets.models import Word, touch
 from lscd_site.errors import Refusal
 
@@ -103,8 +103,8 @@ def _record_all(enrolment: Enrolment, answers: Sequence[Answer]) -> int:
 def _record(enrolment: Enrolment, answer: Answer) -> Judgment | None:
     """Append a judgment, unless its key says that it is here already."""
     study = enrolment.study
-    leases = Lease.objects.select_related("item").filter(enrolment=enrolment, item=answer.item)
-    lease = next(iter(leases), None)
+    if lease := rows.fetch(Lease, enrolment_id=enrolment.pk, item_id=answer.item):
+        lease.item = rows.get(Item, answer.item)
     earlier = []
     if not lease or lease.again:
         mine = Judgment.with_staged.filter(item=answer.item, annotator=enrolment.annotator_id)

@@ -1,21 +1,27 @@
 """The studies that an annotator takes part in."""
 
-from django.db.models import Q
+from django.db.models import BigIntegerField, Q
 from django.http import Http404
 
 from lscd_site.accounts.models import User
-from lscd_site.annotation.models import Enrolment, Study
+from lscd_site.annotation.models import Annotator, Enrolment, Study
 from lscd_site.annotation.studies.actions import enrol
 from lscd_site.annotation.studies.queries import crowd_enrolments
+from lscd_site.annotation.work import rows
 from lscd_site.datasets.access import projects_of
 from lscd_site.datasets.models import Project
 
 
 def enrolment_in(project: Project, user: User, study_id: int) -> Enrolment:
     """In a study that is for everyone, a member is enrolled on first coming."""
-    mine = Enrolment.objects.filter(study=study_id, study__project=project, annotator__user=user)
-    for enrolment in mine:
-        return enrolment
+    # An annotator belongs to one project, and so do their enrolments.
+    annotator = rows.fetch(Annotator, project_id=project.pk, user_id=user.pk)
+    if (
+        annotator
+        and study_id <= BigIntegerField.MAX_BIGINT
+        and (mine := rows.fetch(Enrolment, study_id=study_id, annotator_id=annotator.pk))
+    ):
+        return mine
     study = project.studies.filter(pk=study_id, everyone=True).first()
     if study and not crowd_enrolments().filter(annotator__user=user).exists():
         return enrol(study, [user])[0]

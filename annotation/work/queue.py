@@ -11,11 +11,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from lscd_site.annotation.models import Enrolment, Item, Judgment, Lease, Study
-from lscd_site.annotation.work import probes
+from lscd_site.annotation.models import Annotator, Enrolment, Item, Judgment, Lease, Study
+from lscd_site.annotation.work import probes, rows
 
 LEASE = timedelta(minutes=30)
 HAND = 12
@@ -39,24 +39,11 @@ def locked(enrolment_id: int) -> Iterator[Enrolment]:
     Locks are always taken in the order enrolment, study, annotator, word.
     """
     with transaction.atomic():
-        rows = Enrolment.objects.select_related("study", "annotator")
-        enrolment = rows.select_for_update(no_key=True).get(pk=enrolment_id)
-        with saving(enrolment), saving(enrolment.study):
+        enrolment = rows.get(Enrolment, enrolment_id, lock=True)
+        enrolment.study = rows.get(Study, enrolment.study_id, lock=True)
+        enrolment.annotator = rows.get(Annotator, enrolment.annotator_id, lock=True)
+        with rows.saving(enrolment), rows.saving(enrolment.study):
             yield enrolment
-
-
-@contextmanager
-def saving(row: Model) -> Iterator[None]:
-    """Write the fields that were set to something else."""
-    before = vars(row).copy()
-    yield
-    if changed := {name: value for name, value in vars(row).items() if value != before[name]}:
-        fields = [field for field in row._meta.concrete_fields if field.attname in changed]
-        columns = ", ".join(f'"{field.column}" = %s' for field in fields)
-        values = [field.get_db_prep_save(changed[field.attname], connection) for field in fields]
-        with connection.cursor() as cursor:
-            sql = f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s"
-            cursor.execute(sql, [*values, row.pk])
 
 
 def hand(enrolment: Enrolment) -> list[int]:
@@ -158,14 +145,14 @@ def _ahead(enrolment: Enrolment) -> QuerySet[Item]:
     return _open_to(enrolment, free, "").order_by("position")
 
 
-def _open_to(enrolment: Enrolment, rows: QuerySet, path: str) -> QuerySet[Any]:
+def _open_to(enrolment: Enrolment, found: QuerySet, path: str) -> QuerySet[Any]:
     """The rows whose item is for this annotator, who has no standing answer to it."""
     item = OuterRef(f"{path}id")
     answer = Judgment.with_staged.filter(item=item, annotator=enrolment.annotator_id)
     asked_again = Lease.objects.filter(enrolment=enrolment, item=item)
     if enrolment.study.fixed:
         seat = 0 if enrolment.seat is None else 1 << enrolment.seat
-        rows = rows.alias(seat=F(f"{path}seats").bitand(seat)).filter(seat__gt=0)
+        found = found.alias(seat=F(f"{path}seats").bitand(seat)).filter(seat__gt=0)
     # PostgreSQL would run an EXISTS under an OR by reading all of the annotator's judgments.
-    rows = rows.alias(answer=Subquery(answer.values("id")[:1]))
-    return rows.filter(Q(answer__isnull=True) | Exists(asked_again))
+    found = found.alias(answer=Subquery(answer.values("id")[:1]))
+    return found.filter(Q(answer__isnull=True) | Exists(asked_again))

@@ -11,6 +11,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 
 from lscd_site.annotation.models import Annotator, Enrolment, Item, Judgment, Lease, Study
 from lscd_site.annotation.work import queue
+from lscd_site.annotation.work.rows import saving
 from lscd_site.datasets import bulk
 from lscd_site.datasets.models import Word
 
@@ -94,7 +95,7 @@ def set_standing(annotator: Annotator, *, paused: bool | None, left_out: bool | 
 def locked_study(study_id: int) -> Iterator[Study]:
     with transaction.atomic():
         study = Study.objects.select_for_update(no_key=True).get(pk=study_id)
-        with queue.saving(study):
+        with saving(study):
             yield study
 
 
