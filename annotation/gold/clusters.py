@@ -3,15 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from django.db.models import Q
 
 from lscd_core.arrays import Bools, Ints
 from lscd_core.clustering.partition import loss
 from lscd_core.graph import NOISE, unlinked
 from lscd_site.annotation.evidence import Evidence
-from lscd_site.annotation.models import Decision, Depth, ImportedClusters, Judgment, Pin, Task
+from lscd_site.annotation.models import (
+    Annotator,
+    Decision,
+    Depth,
+    ImportedClusters,
+    Judgment,
+    Pin,
+    Task,
+)
 from lscd_site.datasets.models import Project
 
 if TYPE_CHECKING:
@@ -28,9 +38,9 @@ class Given:
     together: Ints
     apart: Ints
     imported: dict[int, int] | None = None
-    """In the order of the file."""
+    """In the order of the file. A usage that it left out is noise or a cluster of its own."""
     outdated: bool = False
-    """Whether pairs were judged or decided after the imported clusters came."""
+    """Whether pairs were judged or decided that the imported clusters did not know."""
 
     def allows(self, labels: Ints) -> bool:
         (a, b), (c, d) = labels[self.together].T, labels[self.apart].T
@@ -67,10 +77,23 @@ def given(project: Project, evidence: Evidence) -> Given:
     if not found or project.recluster:
         return pinned
     labels = {at[usage]: cluster for usage, cluster in found.labels if usage in at}
-    since = {"word": word, "task": Task.PAIRS, "created__gt": found.created}
-    newer = Judgment.objects.filter(**since), Decision.objects.filter(**since, withdrawal=None)
-    outdated = any(rows.exists() for rows in newer)
-    return replace(pinned, imported=labels, outdated=outdated) if len(labels) == len(at) else pinned
+    outdated = _judged_since(project, found)
+    if missing := [place for place in at.values() if place not in labels]:
+        graph, unused = evidence.graph, count(max(labels.values(), default=NOISE) + 1)
+        labels |= {place: NOISE if graph.noise[place] else next(unused) for place in missing}
+        nodes, pairs, _ = graph.clusterable()
+        outdated |= bool(np.isin(missing, nodes[pairs]).any())
+    return replace(pinned, imported=labels, outdated=outdated)
+
+
+def _judged_since(project: Project, found: ImportedClusters) -> bool:
+    """Only evidence that counts, and not what came in the same import."""
+    since = Q(word=found.word_id, task=Task.PAIRS, created__gt=found.created) & ~Q(
+        batch=found.batch
+    )
+    judged = Judgment.objects.filter(since, annotator__in=Annotator.counting(project))
+    decided = Decision.objects.filter(since, annotator__in=Annotator.admitted(project))
+    return judged.exists() or decided.filter(withdrawal=None).exists()
 
 
 def choose(project: Project, evidence: Evidence, said: Given, depth: Depth) -> Clusters | None:
@@ -80,7 +103,7 @@ def choose(project: Project, evidence: Evidence, said: Given, depth: Depth) -> C
         if depth < Depth.CHECKED:
             return kept
         own = _cluster(project, evidence, said, depth, kept.labels == NOISE, kept.labels)
-    elif len(evidence.graph.pairs):
+    elif len(evidence.graph.pairs) or said.imported:
         noise = evidence.graph.noise.copy()
         noise[said.together] = False
         own = _cluster(project, evidence, said, depth, noise)

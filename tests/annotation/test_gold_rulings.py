@@ -69,6 +69,15 @@ def test_names_follow_their_usages_through_renumbering_and_merging(desk, tmp_pat
     assert list(desk.clusters().values()) == [""]
 
 
+def test_a_pin_against_imported_clusters_without_judgments_can_be_taken_back(project, client_of):
+    import_files(project, {"clusters/opt/bank.csv": TWO_CLUSTERS})
+    desk = Desk(project, client_of("adjudicator"))
+    desk.pin("old1", "new1", True)
+    assert "new1 old1" in desk.clusters()
+    desk.pin("old1", "new1", None)
+    assert desk.clusters().keys() == {"old1 old2", "new1 new2"}
+
+
 def test_named_clusters_become_senses_without_overwriting_labels(desk):
     assert desk.client.post(desk.url + "clusters/senses/").status_code == 400
     import_files(desk.project, {"labels.csv": "id,word,annotator,sense\nnew2,bank,a,shore\n"})
