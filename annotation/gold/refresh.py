@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 
 import numpy as np
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
 from lscd_core.arrays import Floats
 from lscd_core.graph import NOISE
@@ -21,6 +21,7 @@ from lscd_site.datasets.models import Period, Project, Word
 from lscd_site.jobs.runner import Attempt
 
 THREADS = os.process_cpu_count() or 1
+PROGRESS = Sum(F("revision") * len(Depth) + F("depth"))
 
 
 def stale(words: QuerySet[Word], depth: Depth = Depth.DRAFT) -> QuerySet[Word]:
@@ -28,6 +29,13 @@ def stale(words: QuerySet[Word], depth: Depth = Depth.DRAFT) -> QuerySet[Word]:
     return words.filter(
         Q(gold=None) | Q(gold__revision__lt=F("revision")) | Q(gold__depth__lt=depth)
     )
+
+
+def stale_totals() -> QuerySet[Project]:
+    """The projects whose agreement is behind their words' gold, as a stopped job leaves them."""
+    golds = WordGold.objects.filter(word__project=OuterRef("pk")).values("word__project")
+    summed = Project.objects.alias(total=golds.annotate(total=PROGRESS).values("total"))
+    return summed.filter(Q(gold=None, total__isnull=False) | Q(gold__revision__lt=F("total")))
 
 
 def refresh(attempt: Attempt, project: Project, depth: Depth = Depth.FULL) -> int:
@@ -60,7 +68,7 @@ def _recompute(attempt: Attempt, project: Project, words: list[Word], depth: Dep
                 _store(attempt, running.pop(future), future.result())
 
     with ThreadPoolExecutor(threads) as pool:
-        for number, word in enumerate(words, 1):
+        for number, word in enumerate(_largest_first(words), 1):
             if modest and stale(project.words.all()).exists():
                 break
             evidence = evidences.load(project, word)
@@ -68,6 +76,13 @@ def _recompute(attempt: Attempt, project: Project, words: list[Word], depth: Dep
             running[pool.submit(compute, depth, coincidences)] = evidence
             collect(number, threads)
         collect(len(words), 0)
+
+
+def _largest_first(words: list[Word]) -> list[Word]:
+    """A slow word that started last would run alone, with the other cores idle."""
+    judged = Judgment.with_staged.filter(word__in=words).order_by().values_list("word")
+    sizes = dict(judged.annotate(Count("word"))) if len(words) > THREADS else {}
+    return sorted(words, key=lambda word: -sizes.get(word.pk, 0))
 
 
 def snapshots(attempt: Attempt, project: Project, step: str) -> Iterator[tuple[Evidence, WordGold]]:
@@ -155,8 +170,7 @@ def _store(attempt: Attempt, evidence: Evidence, gold: WordGold) -> None:
 
 def _store_totals(attempt: Attempt, project: Project) -> None:
     golds = WordGold.objects.filter(word__project=project).order_by("word__lemma")
-    progress = F("revision") * len(Depth) + F("depth")
-    revision = golds.aggregate(total=Sum(progress, default=0))["total"]
+    revision = golds.aggregate(total=PROGRESS)["total"] or 0
     if ProjectGold.objects.filter(project=project, revision=revision).exists():
         return
     tallies = list(golds.values_list("tallies", flat=True))

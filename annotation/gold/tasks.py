@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from lscd_site.annotation.gold import findings
-from lscd_site.annotation.gold.refresh import refresh, stale
+from lscd_site.annotation.gold.refresh import refresh, stale, stale_totals
 from lscd_site.annotation.models import Depth
 from lscd_site.datasets.activity.links import page_of_project
 from lscd_site.datasets.models import Project, Word
@@ -42,6 +42,9 @@ def check_gold(attempt: Attempt) -> dict[str, Any]:
 @receiver(tick)
 def refresh_stale_projects(**_: Any) -> None:
     behind = _waiting("gold", stale(Word.objects.all()))
+    # A running job stores the totals itself, after its last word.
+    busy = Job.objects.filter(state=State.RUNNING).values("project_id")
+    behind |= _waiting("gold", Word.objects.filter(project__in=stale_totals().exclude(pk__in=busy)))
     for project_id in behind:
         enqueue_once("gold", project_id)
     # One check at a time, so that they never fill the queue that gold and imports need.
