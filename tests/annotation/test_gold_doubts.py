@@ -83,6 +83,25 @@ def test_live_gold_cuts_the_proof_short_and_finishes_it_later(project, monkeypat
     assert swept() == (Depth.CHECKED, 1)
 
 
+@pytest.mark.parametrize("imported", [{}, {"clusters/opt/bank.csv": ONE_CLUSTER}])
+def test_a_check_changes_no_exported_gold(project, tmp_path, imported):
+    def exported(name):
+        folder = export(project, "wug", tmp_path / name)
+        return {
+            (file.relative_to(folder), number, column): cell
+            for file in folder.rglob("*.csv")
+            for number, row in enumerate(read_table(file))
+            for column, cell in row.items()
+        }
+
+    import_files(project, {"judgments.csv": TIED} | imported)
+    before = exported("before")
+    foreground.run("check", project.pk)
+    filled = {key[2] for key, cell in exported("after").items() if before[key] != cell}
+    ties = {"ties", "ties_complete", "tied_graded_low", "tied_graded_high", "tied_binary"}
+    assert filled - {"optimal", "lower_bound"} == ties
+
+
 def test_a_half_annotated_word_is_not_shown_as_changed(project, client_of, tmp_path):
     client, word = client_of("researcher"), project.words.get()
     import_files(project, {"judgments.csv": HEADER + "old1,old2,a,4,bank"})
