@@ -4,10 +4,19 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from lscd_site.annotation.exchange.formats import FORMATS
 from lscd_site.annotation.models import Annotator, Judgment
 from lscd_site.datasets.models import Batch, Period, Project, Sense, Usage, Word
 from lscd_site.errors import Refusal
-from tests.support import export, import_files, import_path, read_table, run_jobs
+from tests.support import (
+    answer_all,
+    export,
+    import_files,
+    import_path,
+    open_study,
+    read_table,
+    run_jobs,
+)
 
 USES = (
     "lemma\tgrouping\tidentifier\tcontext\tindexes_target_token\tsource\n"
@@ -126,3 +135,15 @@ def test_a_zip_goes_in_and_comes_out_through_the_api(empty_project, client_of):
     run_jobs()
     download = client.get(f"/api/projects/test/jobs/{job['id']}/file/").getvalue()
     assert b"novel" in zipfile.ZipFile(io.BytesIO(download)).read("test-wug/data/null/uses.csv")
+
+
+def test_no_export_names_an_account(project, client_of, tmp_path):
+    for design in ("all", "usages"):
+        study = open_study(project, design)
+        for name in ("annotator1", "annotator2"):
+            answer_all(client_of(name), study, lambda item: item["options"][0]["label"])
+    pseudonym = project.annotators.get(user__username="annotator1").name
+    for format in FORMATS.keys() - {"pairs-xlsx"}:
+        files = export(project, format, tmp_path / format).rglob("*.*")
+        text = "".join(file.read_text(encoding="utf-8") for file in files)
+        assert ("annotator1" in text, pseudonym in text) == (False, format != "comedi"), format

@@ -74,6 +74,14 @@ def test_a_label_outside_the_scale_is_refused_with_its_whole_batch(project, clie
     assert not Judgment.objects.exists()
 
 
+def test_a_label_that_is_no_sense_of_the_word_is_refused(project, client_of):
+    study, client = open_study(project, "usages"), client_of("annotator1")
+    item = turn(client, study).json()["items"][0]
+    response = answer(client, study, item, 10**20)
+    assert (response.status_code, Judgment.objects.count()) == (400, 0)
+    assert all(option["text"] in response.json()["detail"] for option in item["options"])
+
+
 def test_an_item_that_was_given_to_someone_else_cannot_be_answered(project, client_of):
     study = open_study(project, per_item=1)
     item = turn(client_of("annotator1"), study).json()["items"][0]
@@ -160,8 +168,8 @@ def test_only_chosen_annotators_take_part(project, cast, client_of):
     assert (mine["study"], mine["remaining"]) == (study.pk, 6)
 
 
-def test_a_removed_account_leaves_its_judgments_under_a_pseudonym(project, cast, client_of):
-    answer_all(client_of("annotator1"), open_study(project), label)
+def test_a_removed_account_leaves_its_judgments_under_a_pseudonym(project, cast, client_of, design):
+    answered = answer_all(client_of("annotator1"), open_study(project, design), label)
     cast.annotator1.delete()
-    assert len(counting(project)) == 6
+    assert len(counting(project)) == len(answered) > 0
     assert str(project.annotators.get()).startswith("annotator-")
