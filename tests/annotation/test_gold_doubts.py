@@ -1,5 +1,6 @@
 """Proofs, ties, intervals and half-annotated words, from import to pages and exports."""
 
+import re
 from datetime import timedelta
 from itertools import combinations
 
@@ -9,7 +10,7 @@ from django.utils import timezone
 
 from lscd_site.annotation.gold import clusters
 from lscd_site.annotation.models import Depth, ProjectGold, WordGold
-from lscd_site.datasets.models import touch
+from lscd_site.datasets.models import Project, touch
 from lscd_site.jobs import foreground, sweeper
 from tests.annotation.test_gold import API, HEADER, ONE_CLUSTER, TWO_SENSES, bank
 from tests.support import compute_gold, export, import_files, read_table, run_jobs
@@ -100,6 +101,21 @@ def test_a_check_changes_no_exported_gold(project, tmp_path, imported):
     filled = {key[2] for key, cell in exported("after").items() if before[key] != cell}
     ties = {"ties", "ties_complete", "tied_graded_low", "tied_graded_high", "tied_binary"}
     assert filled - {"optimal", "lower_bound"} == ties
+
+
+def test_row_order_changes_no_cluster_or_figure(db, tmp_path):
+    def gold(slug, step):
+        project = Project.objects.create(slug=slug, name=slug)
+        tables = {name: text.splitlines() for name, text in simulated(3, 10, noise=2).items()}
+        import_files(project, {n: "\n".join([t[0], *t[1:][::step]]) for n, t in tables.items()})
+        foreground.run("check", project.pk)
+        out = export(project, "wug", tmp_path / slug)
+        files = [*out.glob("clusters/opt/*.csv"), *out.glob("stats/**/*.csv")]
+        return {file.name: re.sub(r"(\.\d{6})\d+", r"\1", file.read_text()) for file in files}
+
+    forwards = gold("forwards", 1)
+    assert len(forwards) == 6
+    assert gold("backwards", -1) == forwards
 
 
 def test_a_half_annotated_word_is_not_shown_as_changed(project, client_of, tmp_path):
