@@ -29,4 +29,4 @@ class ClusterStage:
                 loader.added["clustering"] += 1
                 loader.changed_words.add(word)
                 if len(labels) < len(loader.usages.known(word)):
-                    loader.notes["Clusterings that leave usages out, and so are not used"] += 1
+                    loader.notes["Clusterings that leave usages out"] += 1

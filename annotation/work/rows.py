@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import connection
 from django.db.models import Model
 
@@ -29,7 +30,7 @@ def fetch[M: Model](model: type[M], *, lock: bool = False, **columns: int) -> M 
 def get[M: Model](model: type[M], pk: int, *, lock: bool = False) -> M:
     if row := fetch(model, lock=lock, id=pk):
         return row
-    raise model.DoesNotExist
+    raise ObjectDoesNotExist(f"There is no {model.__name__} {pk}.")
 
 
 @contextmanager
