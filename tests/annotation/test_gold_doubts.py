@@ -108,7 +108,6 @@ def test_row_order_changes_no_cluster_or_figure(db, tmp_path):
         project = Project.objects.create(slug=slug, name=slug)
         tables = {name: text.splitlines() for name, text in simulated(3, 10, noise=2).items()}
         import_files(project, {n: "\n".join([t[0], *t[1:][::step]]) for n, t in tables.items()})
-        foreground.run("check", project.pk)
         out = export(project, "wug", tmp_path / slug)
         files = [*out.glob("clusters/opt/*.csv"), *out.glob("stats/**/*.csv")]
         return {file.name: re.sub(r"(\.\d{6})\d+", r"\1", file.read_text()) for file in files}
