@@ -27,7 +27,7 @@ def word_figure(names: Names, gold: WordGold | None, figure: str, view: drawing.
     if figure == "clusters" and not settled(gold):
         raise Refusal(_("Too few pairs are judged to read change from the clusters."))
     if figure == "graph":
-        context = drawing.draw(names, gold, view)
+        context = drawing.draw(Names(names.project, pseudonyms=True), gold, view)
     else:
         found = groups.senses(names, gold) if figure == "senses" else groups.clusters(names, gold)
         context = shares(names, found) | {"title": _("Shares of “%s” by period") % gold.word.lemma}

@@ -6,12 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from lscd_core.uncertainty import margins
+from lscd_site.annotation.adjudication.models import Rules
 from lscd_site.annotation.gold import sense_queries
 from lscd_site.annotation.gold.refresh import stale
 from lscd_site.annotation.models import Depth, ProjectGold, WordGold
-from lscd_site.datasets.models import Project, Sense, Word
+from lscd_site.datasets.models import Project, Role, Sense, Word
 
 
 @dataclass
@@ -19,6 +21,8 @@ class Names:
     """Looks up a project's periods, senses and annotators once."""
 
     project: Project
+    pseudonyms: bool = False
+    """For files, which never name an account."""
 
     @cached_property
     def periods(self) -> dict[int, str]:
@@ -35,9 +39,11 @@ class Names:
     @cached_property
     def annotators(self) -> dict[int, str]:
         """An account's name gives way where an imported annotator has it too."""
-        people = list(self.project.annotators.select_related("user"))
+        people = list(self.project.annotators.select_related("user").order_by("id"))
+        if getattr(self.project, "role", None) == Role.ADJUDICATOR and Rules.of(self.project).blind:
+            return {p.pk: _("Annotator %d") % n for n, p in enumerate(people, 1)}
         taken = {person.name for person in people}
-        return {p.pk: p.name if str(p) in taken else str(p) for p in people}
+        return {p.pk: p.name if self.pseudonyms or str(p) in taken else str(p) for p in people}
 
     def groupings(self, entry: dict[str, Any]) -> dict[str, Any]:
         named = {f"grouping{n}": self.periods[entry[f"period{n}"]] for n in "12"}

@@ -12,6 +12,7 @@ from scipy.spatial.distance import pdist
 from sklearn.metrics import cohen_kappa_score
 
 from lscd_core import agreement, layout
+from lscd_site.annotation.adjudication.models import Rules
 from tests.annotation.test_gold import API, HEADER, TWO_SENSES
 from tests.annotation.test_gold_doubts import simulated
 from tests.support import answer_all, compute_gold, import_files, open_study
@@ -200,3 +201,28 @@ def test_an_adjudicator_explores_the_graph_pins_and_names(project, page_of, work
     expect(page.locator(".titles")).to_contain_text("institution")
     page.get_by_role("button", name="Make senses of the named clusters").click()
     expect(page.get_by_role("table").filter(has_text="absent")).to_contain_text("institution")
+
+
+def test_names_stay_out_of_figures_and_from_blind_adjudicators(project, client_of):
+    answer_all(client_of("annotator1"), open_study(project), lambda item: 3)
+    compute_gold(project)
+    project.annotators.update(name="pseudonym")
+    word = project.words.get()
+    page, api, usage = word.get_absolute_url(), f"{API}words/{word.pk}/", word.usages.first().pk
+    pages = [
+        page,
+        f"{page}graph/?colour=annotator",
+        f"{page}graph/{usage}/",
+        f"{api}graph/{usage}/",
+    ]
+    figure = f"{api}figures/graph.svg?colour=annotator"
+
+    def named(role, url):
+        text = client_of(role).get(url).text
+        return [name for name in ("annotator1", "pseudonym", "Annotator 1") if name in text]
+
+    assert named("researcher", figure) == ["pseudonym"]
+    assert [named("adjudicator", url) for url in pages] == [["annotator1"]] * 4
+    Rules.objects.create(project=project, blind=True)
+    assert [named("adjudicator", url) for url in [*pages, figure]] == [["Annotator 1"]] * 5
+    assert named("researcher", page) == ["annotator1"]
