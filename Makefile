@@ -9,8 +9,8 @@ run: install
 	$(BIN)/lscd serve --demo
 
 test: lint
-	$(BIN)/pytest -n 2 --dist worksteal
-	$(BIN)/pytest -n 2 --dist worksteal --postgresql
+	$(BIN)/pytest -n 2 --maxschedchunk 1
+	$(BIN)/pytest -n 2 --maxschedchunk 1 --postgresql
 
 install: .venv/installed
 

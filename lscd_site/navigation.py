@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from lscd_site.datasets.access import role_in
@@ -32,12 +32,7 @@ TABS = [
 @register.simple_tag(takes_context=True)
 def tabs(context: Any, project: Project) -> list[tuple[str, Any, bool]]:
     """Each tab's path and title, and whether the page lies under it."""
-    found = {}
-    for name, title, role in TABS:
-        try:
-            if role_in(project) >= role:
-                found[reverse(name, args=[project.slug])] = title
-        except NoReverseMatch:
-            pass
+    allowed = [(name, title) for name, title, role in TABS if role_in(project) >= role]
+    found = {reverse(name, args=[project.slug]): title for name, title in allowed}
     current = max(filter(context["request"].path.startswith, found), key=len, default="")
     return [(path, title, path == current) for path, title in found.items()]

@@ -26,6 +26,7 @@ def start_django(postgresql):
     os.environ.update(
         DJANGO_SETTINGS_MODULE="lscd_site.settings",
         DJANGO_ALLOW_ASYNC_UNSAFE="1",  # Playwright runs an event loop in the tests' thread.
+        OMP_NUM_THREADS="1",  # The other cores run tests too.
         LSCD_HOME=home,
         LSCD_URL="",
         DATABASE_URL=os.environ["TEST_DATABASE_URL"] if served else "",
@@ -39,6 +40,8 @@ def start_django(postgresql):
 
 
 def pytest_collection_modifyitems(config, items):
+    # Tests of whole processes take longest, so they go first and the short ones fill the gaps.
+    items.sort(key=lambda item: not {"installation", "chromium"} & set(item.fixturenames))
     if not config.getoption("--postgresql"):
         return
     stateful = {"transactional_db", "installation"}

@@ -69,6 +69,7 @@ def label(annotator, keys):
 
 def adjudicate(adjudicator):
     adjudicator.get_by_role("link", name="Norwegian").click()
+    tab(adjudicator, "Adjudication")
     for _ in range(60):
         if adjudicator.get_by_role("link", name="rev", exact=True).count():
             break

@@ -44,7 +44,8 @@ class Command(LscdCommand):
         except (OSError, ValueError) as error:
             raise Refusal(f"Cannot listen on {host}:{port} ({error}). Try --port.") from error
         address = settings.LSCD_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: sys.exit())
         with broker.serving(), supervisor.workers():
             if demo:
                 load_demo()
