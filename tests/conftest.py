@@ -39,17 +39,19 @@ def start_django(postgresql):
     connection.settings_dict["CONN_MAX_AGE"] = 0
 
 
+def depends_on_the_database(item):
+    """Of the browser tests only the one with a whole installation does: the rest test scripts."""
+    fixtures = set(item.fixturenames)
+    in_process = "transactional_db" in fixtures and "chromium" not in fixtures
+    return (in_process or "installation" in fixtures) and not item.get_closest_marker("sqlite_only")
+
+
 def pytest_collection_modifyitems(config, items):
     # Tests of whole processes take longest, so they go first and the short ones fill the gaps.
     items.sort(key=lambda item: not {"installation", "chromium"} & set(item.fixturenames))
     if not config.getoption("--postgresql"):
         return
-    stateful = {"transactional_db", "installation"}
-    items[:] = [
-        item
-        for item in items
-        if stateful & set(item.fixturenames) and not item.get_closest_marker("sqlite_only")
-    ]
+    items[:] = filter(depends_on_the_database, items)
     if not all(map(os.environ.get, SERVICES)):
         for item in items:
             reason = f"PostgreSQL and Redis suite: set {' and '.join(SERVICES)}"

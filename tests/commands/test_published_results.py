@@ -20,7 +20,10 @@ def same(ours, published):
     return ours == pytest.approx(published, abs=1e-6, nan_ok=True)
 
 
-@pytest.mark.parametrize(("name", "words"), [("nordiachange-1", 40), ("dwug-en-half", 23)])
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("nordiachange-1", 40), pytest.param("dwug-en-half", 23, marks=pytest.mark.sqlite_only)],
+)
 def test_export_matches_the_published_statistics(installation, name, words):
     data, out = real(name), installation.folder / "out"
     installation.run("import", data, "--project", "p")
@@ -58,6 +61,7 @@ def test_reclustering_proves_nordiachange_and_is_never_worse(installation):
         assert (row["optimal"], row["lower_bound"]) == ("1", row["loss"])
 
 
+@pytest.mark.sqlite_only
 def test_st_wsd_keeps_every_row_and_gives_the_papers_labels(installation):
     out = installation.folder / "out"
     installation.run("import", real("st-wsd") / "st-wsd.csv", "--project", "p")
