@@ -19,7 +19,7 @@ from benchmarks.tools.label_studio import LabelStudio
 from benchmarks.tools.potato import Potato
 from benchmarks.tools.workbench import Workbench
 
-WARM_UP, TRIPS = 12, 120
+WARM_UP, TRIPS = 12, 96
 
 
 def page_weight(tool: Tool) -> int:

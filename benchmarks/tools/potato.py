@@ -11,6 +11,8 @@ CONFIG = {
     "item_properties": {"id_key": "id", "text_key": "text"},
     "user_config": {"allow_all_users": True, "users": []},
     "host": "127.0.0.1",
+    # Without a cap it gives the annotator every item, and is much slower.
+    "max_annotations_per_user": 500,
     "annotation_schemes": [
         {
             "annotation_type": "radio",
