@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,8 @@ from lscd_site.annotation.inventory import actions
 from lscd_site.datasets.activity.links import page_of_project
 from lscd_site.datasets.models import Word
 from lscd_site.jobs.registry import job
-from lscd_site.jobs.runner import Attempt, Superseded
+from lscd_site.jobs.runner import Attempt
+from lscd_site.jobs.uploads import consuming
 
 MAX_NAMED = 30
 
@@ -19,14 +19,8 @@ def import_wordnet(
     attempt: Attempt, path: str, words: list[int], upload: str = ""
 ) -> dict[str, Any]:
     """`path` is absolute, or lies in the stored folder `upload`. No `words` means all."""
-    try:
+    with consuming(upload):
         return {"summary": _import(attempt, Path(settings.MEDIA_ROOT, path), words)}
-    except Superseded:
-        upload = ""  # Another attempt may need it.
-        raise
-    finally:
-        if upload:
-            shutil.rmtree(Path(settings.MEDIA_ROOT, upload), ignore_errors=True)
 
 
 def _import(attempt: Attempt, path: Path, ids: list[int]) -> list[str]:

@@ -1,7 +1,6 @@
 """Scoring predictions that were made elsewhere."""
 
 import math
-import shutil
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -17,7 +16,8 @@ from lscd_site.annotation.exchange.problems import Problem, Problems, Where
 from lscd_site.annotation.exchange.sources import Source
 from lscd_site.annotation.exchange.tables import column_key
 from lscd_site.errors import Refusal
-from lscd_site.jobs.runner import Attempt, Superseded
+from lscd_site.jobs.runner import Attempt
+from lscd_site.jobs.uploads import consuming
 from lscd_site.modeling import library, source
 from lscd_site.modeling.engine.data import Dataset
 from lscd_site.modeling.engine.tasks import TASKS
@@ -36,7 +36,7 @@ def score(
     job, file = attempt.job, Path(settings.MEDIA_ROOT, path)
     run = Run(project_id=job.project_id, user=job.user, job=job, task=task, selection=selection)
     run.name, run.report = (name or file.name)[:200], {"provenance": {}}
-    try:
+    with consuming(upload):
         source.Selection.of(selection).check(run.project, task)
         dataset = execution.load(attempt, run)
         run.predictions = execution.packed(read(file, task, dataset))
@@ -44,12 +44,6 @@ def score(
         run.finished = timezone.now()
         with attempt.publishing():
             run.save()
-    except Superseded:
-        upload = ""  # Another attempt may need it.
-        raise
-    finally:
-        if upload:
-            shutil.rmtree(Path(settings.MEDIA_ROOT, upload), ignore_errors=True)
     return {"run": run.pk, "summary": queries.summary(run)}
 
 
