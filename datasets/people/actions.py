@@ -14,7 +14,9 @@ from lscd_site.datasets.models import Invitation, Membership, Project, Role
 from lscd_site.errors import Refusal
 from lscd_site.pages import absolute
 
-MAX_DAYS = 365
+ROLES = [role.name.lower() for role in Role]
+"""As the API and the command line name them."""
+DEFAULT_DAYS, MAX_DAYS = 14, 365
 
 
 def invite(project: Project, *, role: int, days: int, email: str = "") -> Invitation:

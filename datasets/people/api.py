@@ -8,10 +8,9 @@ from lscd_site.accounts.actions import user_named
 from lscd_site.datasets.api import ProjectAPI
 from lscd_site.datasets.models import Role
 from lscd_site.datasets.people import actions
+from lscd_site.datasets.people.actions import DEFAULT_DAYS, ROLES
 from lscd_site.pages import absolute
 from lscd_site.rest import validated
-
-ROLES = [role.name.lower() for role in Role]
 
 
 class MemberSerializer(serializers.Serializer):
@@ -21,7 +20,7 @@ class MemberSerializer(serializers.Serializer):
 
 class InvitationSerializer(serializers.Serializer):
     role = serializers.ChoiceField(ROLES, write_only=True)
-    days = serializers.IntegerField(default=14, write_only=True)
+    days = serializers.IntegerField(default=DEFAULT_DAYS, write_only=True)
     email = serializers.EmailField(default="", write_only=True, help_text="Mail the link here.")
     link = serializers.URLField(read_only=True)
 

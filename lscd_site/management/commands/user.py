@@ -8,7 +8,7 @@ from lscd_site.accounts import actions
 from lscd_site.accounts.models import User
 from lscd_site.datasets.access import project_named
 from lscd_site.datasets.models import Role
-from lscd_site.datasets.people.actions import set_role
+from lscd_site.datasets.people.actions import ROLES, set_role
 from lscd_site.management.base import LscdCommand
 from lscd_site.pages import absolute
 
@@ -29,7 +29,7 @@ class Command(LscdCommand):
             command.add_argument("username")
             if name == "role":
                 command.add_argument("slug", metavar="SLUG")
-                command.add_argument("role", choices=[*map(str.lower, Role.names), "none"])
+                command.add_argument("role", choices=[*ROLES, "none"])
 
     def handle(self, *, action: str, username: str, **options: Any) -> None:
         user = actions.user_named(username)
